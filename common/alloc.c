@@ -1,0 +1,40 @@
+#include "alloc.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void *alloc_checked(void *memory) {
+    if (!memory) {
+        fputs("diecast: out of memory\n", stderr);
+        abort();
+    }
+    return memory;
+}
+
+void *alloc_zeroed(size_t count, size_t size) {
+    return alloc_checked(calloc(count ? count : 1, size));
+}
+
+void *alloc_resize(void *items, size_t count, size_t size) {
+    return alloc_checked(reallocarray(items, count ? count : 1, size));
+}
+
+void *alloc_copy(const void *items, size_t count, size_t size) {
+    void *copy = alloc_resize(NULL, count, size);
+    return count ? memcpy(copy, items, count * size) : copy;
+}
+
+char *alloc_string(const char *text) {
+    return alloc_checked(strdup(text));
+}
+
+char *alloc_format(const char *format, ...) {
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return alloc_checked(length < 0 ? NULL : text);
+}

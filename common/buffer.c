@@ -1,0 +1,79 @@
+#include "buffer.h"
+
+#include <assert.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+
+/* Room made before formatting, so that most lines are formatted only once. */
+#define FORMAT_GUESS 64
+
+static char *make_room(Buffer *buffer, size_t size) {
+    RESERVE(buffer->data, buffer->capacity, buffer->size + size + 1);
+    return buffer->data + buffer->size;
+}
+
+void buffer_append(Buffer *buffer, const void *bytes, size_t size) {
+    char *end = make_room(buffer, size);
+    if (size)
+        memcpy(end, bytes, size);
+    end[size] = '\0';
+    buffer->size += size;
+}
+
+void buffer_append_byte(Buffer *buffer, uint8_t byte) {
+    buffer_append(buffer, &byte, 1);
+}
+
+void buffer_append_text(Buffer *buffer, const char *text) {
+    buffer_append(buffer, text, strlen(text));
+}
+
+void buffer_format(Buffer *buffer, const char *format, ...) {
+    for (size_t wanted = FORMAT_GUESS;;) {
+        char *end = make_room(buffer, wanted);
+        size_t room = buffer->capacity - buffer->size;
+        va_list arguments;
+        va_start(arguments, format);
+        int length = vsnprintf(end, room, format, arguments);
+        va_end(arguments);
+        assert(length >= 0);
+        wanted = (size_t)length;
+        if (wanted < room) {
+            buffer->size += wanted;
+            return;
+        }
+    }
+}
+
+const char *buffer_text(const Buffer *buffer) {
+    return buffer->data ? buffer->data : "";
+}
+
+void buffer_truncate(Buffer *buffer, size_t size) {
+    assert(size <= buffer->size);
+    buffer->size = size;
+    if (buffer->data)
+        buffer->data[size] = '\0';
+}
+
+void buffer_consume(Buffer *buffer, size_t size) {
+    assert(size <= buffer->size);
+    if (size)
+        memmove(buffer->data, buffer->data + size, buffer->size - size);
+    buffer_truncate(buffer, buffer->size - size);
+}
+
+char *buffer_take(Buffer *buffer) {
+    char *text = buffer->data ? buffer->data : alloc_string("");
+    *buffer = (Buffer){0};
+    return text;
+}
+
+void buffer_finish(Buffer *buffer) {
+    free(buffer->data);
+    *buffer = (Buffer){0};
+}

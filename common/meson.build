@@ -1,0 +1,16 @@
+common_lib = static_library(
+  'common',
+  files(
+    'alloc.c',
+    'buffer.c',
+    'dice_set.c',
+    'die.c',
+    'furniture.c',
+    'geometry.c',
+    'problem.c',
+    'quat.c',
+    'stand_in.c',
+  ),
+  dependencies: [libm, utf8proc],
+)
+common = declare_dependency(link_with: common_lib, include_directories: '.', dependencies: libm)

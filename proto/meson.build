@@ -1,0 +1,13 @@
+proto_lib = static_library(
+  'proto',
+  files(
+    'json_in.c',
+    'json_out.c',
+  ),
+  dependencies: [common, cjson, sodium, utf8proc],
+)
+proto = declare_dependency(
+  link_with: proto_lib,
+  include_directories: '.',
+  dependencies: [common, cjson],
+)

@@ -1,0 +1,3 @@
+subdir('notation')
+subdir('sim')
+subdir('roll')

@@ -1,0 +1,38 @@
+/* Dice notation: from what a player typed to an expression that a Tally can work out. */
+#pragma once
+
+#include <stddef.h>
+
+#include "problem.h"
+
+#define NOTATION_MAX_CHARACTERS 500
+#define NOTATION_MAX_DICE_WRITTEN 1000
+#define NOTATION_MAX_DICE_READ 5000
+
+typedef struct Notation Notation;
+
+/* Where `@name` is looked up. `find` gives the macro's notation as it was typed, or NULL. */
+typedef struct {
+    const char *(*find)(const void *context, const char *name);
+    const void *context;
+} Macros;
+
+/* NULL and a PROBLEM_BAD_NOTATION, with its place, if `typed` is refused. `macros` may be NULL.
+ * The result refers to neither, never changes, and may be read from any thread. */
+Notation *notation_parse(const char *typed, const Macros *macros, Problem *problem);
+void notation_destroy(Notation *notation);
+
+/* Parses back to the same roll. */
+const char *notation_canonical(const Notation *notation);
+
+/* "" if there is none. */
+const char *notation_comment(const Notation *notation);
+
+/* Whether it, or a macro in it, began with /gmroll or /gr. */
+bool notation_is_secret(const Notation *notation);
+
+size_t notation_warning_count(const Notation *notation);
+const char *notation_warning(const Notation *notation, size_t index);
+
+/* Whether `@name` would be read as one whole name. If not, a PROBLEM_BAD_REQUEST. */
+bool notation_check_macro_name(const char *name, Problem *problem);

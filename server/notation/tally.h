@@ -1,0 +1,45 @@
+/* Works a notation out from dice that someone else throws, round by round:
+ *
+ *     while ((count = tally_wanted(tally, &sides)) > 0)
+ *         tally_supply(tally, values_of_those_dice);
+ *
+ * A round holds every die that any term can ask for yet, term by term. Physics version 1 depends
+ * on this order. */
+#pragma once
+
+#include <stdint.h>
+
+#include "notation.h"
+
+typedef struct Tally Tally;
+
+typedef struct {
+    int term;      /* from 0, left to right and on through repeats */
+    int32_t sides; /* or SIDES_FATE */
+    int32_t value; /* natural */
+    bool kept;
+    size_t serial; /* how many values were supplied before this one */
+} TallyDie;
+
+typedef struct {
+    const char *void_reason; /* NULL, or why these dice give no total */
+    int64_t total;
+    size_t total_count; /* for N#..., the separate totals; else 0 */
+    const int64_t *totals;
+    const char *text; /* "4d6kh3 [6, 4, 3, ~1~] + 2 = 15" */
+    size_t die_count;
+    const TallyDie *dice; /* by term, then in the order asked for */
+} TallyResult;
+
+/* `notation` must outlive the tally. */
+Tally *tally_create(const Notation *notation);
+void tally_destroy(Tally *tally);
+
+/* How many dice this round needs, and the sides of each, good until tally_supply. 0 at the end. */
+size_t tally_wanted(Tally *tally, const int32_t **sides);
+
+/* The natural value of each wanted die, in order. */
+void tally_supply(Tally *tally, const int32_t *values);
+
+/* Once no more dice are wanted. Good until tally_destroy. */
+const TallyResult *tally_result(Tally *tally);

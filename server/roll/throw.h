@@ -1,0 +1,63 @@
+/* A sealed throw: a notation's dice, thrown in a tray of their own until all are read. The roll is
+ * a pure function of the seed and the canonical notation, however the work is sliced. */
+#pragma once
+
+#include "notation.h"
+#include "recording.h"
+#include "stand_in.h"
+#include "tally.h"
+
+/* Covers everything from seed and notation to total. */
+#define PHYSICS_VERSION 1
+
+#define THROW_SEED_SIZE 32
+
+/* The dice with their masses and hulls. Made once, never changed, and shared by all threads. */
+typedef struct DiceBag DiceBag;
+
+DiceBag *dice_bag_create(void);
+void dice_bag_destroy(DiceBag *bag);
+const DiceSet *dice_bag_shapes(const DiceBag *bag);
+
+typedef struct {
+    const DiceBag *bag;
+    const Notation *notation; /* must outlive the throw */
+    const uint8_t *seed;      /* THROW_SEED_SIZE bytes, copied */
+    bool record;
+} ThrowDef;
+
+/* A solid as it lay when it was read, in the tray's coordinates. */
+typedef struct {
+    uint32_t id;
+    DieKind kind;
+    int face;
+    Pose pose;
+    float tilt; /* degrees */
+} ReadBody;
+
+typedef struct {
+    const Notation *notation;
+    const TallyResult *tally;
+    /* The die with serial s was shown by bodies[first_body[s]] up to bodies[first_body[s + 1]]. */
+    const ReadBody *bodies;
+    const size_t *first_body;
+    float seconds;
+    int cocked; /* how many bodies were thrown again for not lying flat on the floor */
+} Roll;
+
+typedef struct Throw Throw;
+
+Throw *throw_create(const ThrowDef *def);
+void throw_destroy(Throw *self);
+
+/* Does a little of the work, well under a millisecond. True once the roll is finished. */
+bool throw_advance(Throw *self);
+
+/* Advances to the end, if it is not there yet. The roll is good until throw_destroy. */
+const Roll *throw_finish(Throw *self);
+
+/* Hands over a finished throw's recording; NULL if it was not recorded. */
+Recording *throw_take_recording(Throw *self);
+
+/* The seed of roll `index` (from 0) of a text seed: the SHA-256 of text, "\n" and the index. */
+void throw_seed_from_text(const char *text, uint64_t index, uint8_t seed[THROW_SEED_SIZE]);

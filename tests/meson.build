@@ -1,0 +1,31 @@
+check = declare_dependency(
+  include_directories: 'support',
+  dependencies: [common, dependency('cmocka', include_type: 'system')],
+)
+
+# Each folder of unit/ adds [name, sources, dependencies] for each of its programs.
+unit_tests = []
+subdir('unit/common')
+subdir('unit/proto')
+subdir('unit/notation')
+subdir('unit/sim')
+subdir('unit/roll')
+subdir('unit/room')
+subdir('unit/client_net')
+if get_option('client')
+  subdir('unit/draw')
+  subdir('unit/view')
+endif
+
+foreach unit : unit_tests
+  test(
+    unit[0],
+    executable('test_' + unit[0], unit[1], dependencies: [check, unit[2]]),
+    protocol: 'tap',
+    env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'},
+    workdir: meson.current_source_dir(),
+    timeout: 0,
+  )
+endforeach
+
+subdir('bench')

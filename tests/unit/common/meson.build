@@ -1,0 +1,3 @@
+unit_tests += [
+  ['die', files('test_die.c'), []],
+]

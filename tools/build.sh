@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Builds one of the configurations below into build/NAME. Further arguments are ninja targets.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+name=$1
+shift
+case $name in
+release) options=() ;;
+bench) options=(-Dtests=true -Dwerror=true) ;;
+checked) options=(-Dtests=true -Dwerror=true -Ddebug=true -Doptimization=1
+    "-Db_sanitize=address,undefined" -Dc_args=-fno-sanitize-recover=all) ;;
+*)
+    echo "tools/build.sh: no configuration is called $name" >&2
+    exit 2
+    ;;
+esac
+
+if [[ ! -f build/$name/build.ninja ]]; then
+    log=$(meson setup "build/$name" "${options[@]}" 2>&1) || {
+        echo "$log" >&2
+        exit 1
+    }
+fi
+ninja --quiet -C "build/$name" "$@"

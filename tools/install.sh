@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Installs whichever Debian packages of the named lists (tools/packages/NAME.txt) are missing.
+set -euo pipefail
+cd "$(dirname "$0")/packages"
+
+missing=()
+for list in "$@"; do
+    while read -r package; do
+        status=$(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null || true)
+        grep -qx installed <<<"$status" || missing+=("$package")
+    done <"$list.txt"
+done
+((${#missing[@]})) || exit 0
+
+echo "Installing ${missing[*]}"
+as_root=(env DEBIAN_FRONTEND=noninteractive)
+((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null

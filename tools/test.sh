@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Runs every linter and test, and ends with one count of them all.
+set -uo pipefail
+cd "$(dirname "$0")/.." || exit 1
+
+tools/install.sh build test || exit 1
+
+reports=build/reports
+rm -rf "$reports"
+mkdir -p "$reports"
+passed=0
+failed=0
+
+# Runs a step, and counts it as one check.
+check() {
+    local start=$SECONDS
+    if "$@"; then
+        passed=$((passed + 1))
+        echo "ok      $* ($((SECONDS - start)) s)"
+    else
+        failed=$((failed + 1))
+        echo "FAILED  $*"
+        return 1
+    fi
+}
+
+unit_tests() {
+    rm -f build/checked/meson-logs/testlog.junit.xml
+    meson test -C build/checked --no-rebuild --print-errorlogs
+    local status=$?
+    cp build/checked/meson-logs/testlog.junit.xml "$reports/unit.xml" && return $status
+}
+
+end_to_end_tests() {
+    /usr/bin/python3 -m pytest -q -n 3 --junitxml="$reports/e2e.xml" tests/e2e
+}
+
+if check tools/build.sh checked; then
+    for linter in format tidy python shell; do check tools/lint.sh "$linter"; done
+    check unit_tests
+    check end_to_end_tests
+fi
+/usr/bin/python3 tools/count_tests.py "$passed" "$failed" "$reports"
