@@ -1,0 +1,29 @@
+/* The limits that the API promises. Those of notation are in notation.h, and JSON's in json_in.h.
+ */
+#pragma once
+
+#define LIMIT_HEAD_BYTES (16 * 1024)
+#define LIMIT_BODY_BYTES (64 * 1024) /* a WebSocket message from a client too */
+
+/* In Unicode characters. */
+#define LIMIT_NAME_CHARACTERS 64
+#define LIMIT_NONCE_CHARACTERS 128
+#define LIMIT_CHAT_CHARACTERS 2000
+#define LIMIT_PASSWORD_CHARACTERS 256
+#define LIMIT_KEY_CHARACTERS 255 /* an idempotency key, or a bot's own id for a person */
+
+#define LIMIT_MACROS 200      /* of one player */
+#define LIMIT_MEMBERS 1000    /* of one room */
+#define LIMIT_CONNECTIONS 8   /* of one member */
+#define LIMIT_PAGE 1000       /* rolls or events in one answer */
+#define LIMIT_STATS_SIDES 100 /* larger dice are left out of the statistics */
+#define LIMIT_COORDINATE_METRES 5
+
+#define LIMIT_COMMANDS_PER_SECOND 20 /* stored commands from one member */
+#define LIMIT_COMMAND_BURST 100
+#define LIMIT_ROOMS_PER_HOUR 30 /* from one address */
+#define LIMIT_HELLO_SECONDS 10
+
+/* How the server closes a WebSocket for reasons of its own. */
+#define CLOSE_REMOVED 4001
+#define CLOSE_ROOM_DELETED 4004

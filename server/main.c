@@ -1,0 +1,48 @@
+/* diecast-server: picks the subcommand. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "subcommands.h"
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    int (*run)(int argc, char **argv);
+} Subcommand;
+
+static int cmd_help(int argc, char **argv);
+
+/* The first is what runs when none is named. */
+static const Subcommand subcommands[] = {
+    {"help", "print this", cmd_help},
+};
+
+static int cmd_help(int argc, char **argv) {
+    (void)argc;
+    (void)argv;
+    puts("usage: diecast-server [COMMAND] [OPTION...]\n"
+         "       diecast-server --version\n\n"
+         "Commands (COMMAND --help describes each):");
+    for (size_t i = 0; i < COUNT_OF(subcommands); i++)
+        printf("  %-10s%s\n", subcommands[i].name, subcommands[i].summary);
+    return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv) {
+    const char *first = argc > 1 ? argv[1] : "-";
+    if (strcmp(first, "--version") == 0) {
+        puts("diecast-server " DIECAST_VERSION);
+        return EXIT_SUCCESS;
+    }
+    if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0)
+        return cmd_help(argc, argv);
+    if (first[0] == '-')
+        return subcommands[0].run(argc, argv);
+    for (size_t i = 0; i < COUNT_OF(subcommands); i++)
+        if (strcmp(first, subcommands[i].name) == 0)
+            return subcommands[i].run(argc - 1, argv + 1);
+    fprintf(stderr, "diecast-server: there is no command '%s': see diecast-server --help\n", first);
+    return EXIT_USAGE;
+}

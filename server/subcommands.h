@@ -1,0 +1,6 @@
+/* The subcommands of diecast-server. Each is handed the arguments from its own name on, and returns
+ * the exit status: EXIT_SUCCESS, EXIT_FAILURE or EXIT_USAGE. */
+#pragma once
+
+/* The program was called wrongly. */
+#define EXIT_USAGE 2
