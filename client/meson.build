@@ -1,0 +1,3 @@
+if get_option('client')
+  subdir('view')
+endif

@@ -1,0 +1,54 @@
+/* What one frame of the 3D world shows: a plain description, with no OpenGL in it. Metres, in table
+ * coordinates. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "die.h"
+#include "furniture.h"
+
+/* The room around the table, for cameras to stay inside. It is centred on the table. */
+#define PARLOUR_FLOOR_Y (-0.75f)
+#define PARLOUR_CEILING_Y 2.25f
+#define PARLOUR_REACH 3.5f /* to each wall */
+
+/* From an avatar's eye to a point just above its head, where a name can go. */
+#define AVATAR_HEADROOM 0.24f
+
+/* As 0xRRGGBB, in sRGB. */
+typedef uint32_t HexColor;
+
+typedef struct {
+    DieKind kind;
+    int32_t sides; /* the die that it stands for, or SIDES_FATE; 0 means its own */
+    int32_t place; /* see stand_in_place() */
+    Pose pose;
+    HexColor color;
+    float dim;   /* 0 to 1: a dropped die fades to grey */
+    float glow;  /* 0 to 1: a highest face shines */
+    bool marked; /* cocked or blank, and about to be thrown again */
+    bool hovered;
+} DrawnDie;
+
+/* It stands on the floor under its eye. Leave out the one whose eye is the camera. */
+typedef struct {
+    Vec3 eye;
+    float yaw;   /* radians; 0 looks along -Z, and positive turns left */
+    float pitch; /* radians; positive looks up */
+    HexColor color;
+} DrawnAvatar;
+
+typedef struct {
+    float view[4][4];       /* as cglm's mat4: glm_mat4_ucopy() fills it */
+    float projection[4][4]; /* perspective, with OpenGL's depth of -1 to 1 */
+    Vec3 eye;
+    Vec3 focus;         /* shadows are finest around this point... */
+    float focus_radius; /* ...and out to this distance */
+    int width, height;  /* of the framebuffer, in pixels */
+    const DrawnDie *dice;
+    size_t die_count;
+    const DrawnAvatar *avatars;
+    size_t avatar_count;
+    HexColor tray_colors[TRAY_COUNT]; /* each owner's colour; 0 for a tray with no owner */
+} Picture;

@@ -1,0 +1,2 @@
+subdir('draw')
+subdir('sound')

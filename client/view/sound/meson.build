@@ -1,0 +1,1 @@
+sound = declare_dependency(include_directories: '.')

@@ -1,0 +1,21 @@
+/* Plays the table's sounds. With no sound device every call does nothing, and while nothing sounds
+ * the device is paused. Call from one thread. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "voice.h"
+
+typedef struct Speaker Speaker;
+
+/* Never NULL. Starts and stops SDL's audio subsystem itself. */
+Speaker *speaker_create(void);
+void speaker_destroy(Speaker *speaker);
+
+/* `speed` is the impact's, in metres a second. `pan` runs from -1 (left) to 1 (right). */
+void speaker_impact(Speaker *speaker, Struck struck, float speed, float pan);
+void speaker_chime(Speaker *speaker);
+
+/* From 0 to 1; it starts at 1. */
+void speaker_set_volume(Speaker *speaker, float volume);
+void speaker_set_muted(Speaker *speaker, bool muted);
