@@ -1,3 +1,4 @@
+subdir('net')
 if get_option('client')
   subdir('view')
 endif

@@ -1,6 +1,7 @@
 proto_lib = static_library(
   'proto',
   files(
+    'json_get.c',
     'json_in.c',
     'json_out.c',
   ),

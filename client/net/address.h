@@ -1,0 +1,34 @@
+/* Server addresses and invites, as people paste them. */
+#pragma once
+
+#include "problem.h"
+
+#define DEFAULT_SERVER "http://127.0.0.1:4620"
+
+#define ADDRESS_HOST_SIZE 256
+#define ADDRESS_PART_SIZE 129
+#define ADDRESS_TEXT_SIZE 720 /* holds any address with its room and link */
+
+typedef struct {
+    bool secure;
+    char host[ADDRESS_HOST_SIZE]; /* in lower case; an IPv6 address has no brackets */
+    int port;
+    char prefix[ADDRESS_PART_SIZE]; /* "/dice" if a proxy serves it below a path; else empty */
+    char room[ADDRESS_PART_SIZE];   /* empty unless this is an invite */
+    char link[ADDRESS_PART_SIZE];   /* a one-time invite's secret, from "#link=..."; else empty */
+} Address;
+
+typedef struct {
+    char text[ADDRESS_TEXT_SIZE];
+} AddressText;
+
+/* Reads a server's URL or an invite. Spaces, quotes and brackets around it are dropped. Without a
+ * scheme it is http, and without a port as well, on diecast's own port. */
+bool address_parse(const char *text, Address *address, Problem *problem);
+
+/* The same, but refuses an address that names no room. */
+bool address_parse_invite(const char *text, Address *address, Problem *problem);
+
+/* "https://host:port/prefix", and that with "/r/ROOM": one spelling for each server and room. */
+AddressText address_server(const Address *address);
+AddressText address_invite(const Address *address);

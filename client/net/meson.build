@@ -1,0 +1,1 @@
+client_net = declare_dependency(include_directories: '.', dependencies: [proto, threads])
