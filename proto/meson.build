@@ -4,6 +4,7 @@ proto_lib = static_library(
     'json_get.c',
     'json_in.c',
     'json_out.c',
+    'receipt.c',
   ),
   dependencies: [common, cjson, sodium, utf8proc],
 )

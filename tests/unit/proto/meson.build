@@ -1,0 +1,1 @@
+unit_tests += [['receipt', files('test_receipt.c'), [proto, sodium]]]
