@@ -1,9 +1,12 @@
 proto_lib = static_library(
   'proto',
   files(
+    'bits.c',
+    'frame.c',
     'json_get.c',
     'json_in.c',
     'json_out.c',
+    'pose_code.c',
     'receipt.c',
   ),
   dependencies: [common, cjson, sodium, utf8proc],

@@ -1,0 +1,278 @@
+#include "frame.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "pose_code.h"
+
+#define CHANNEL_BITS 4
+#define RESERVED_BITS 2
+
+typedef struct {
+    uint32_t id;
+    PoseHistory history;
+} SentBody;
+
+/* What both ends remember of a channel. */
+typedef struct {
+    uint32_t base;    /* ids count on from this */
+    SentBody *bodies; /* by rising id */
+    size_t count, capacity;
+} Channel;
+
+typedef struct {
+    int channel;
+    bool full;
+    bool has_base;
+    uint32_t tick;
+    uint32_t base;
+    uint32_t count;
+} Header;
+
+/* What one record leaves for the next. */
+typedef struct {
+    uint64_t next_id;
+    Triple neighbour;
+} Cursor;
+
+struct FrameEncoder {
+    int index;
+    Channel channel;
+    bool base_is_shared; /* with every client that may see what the channel now holds */
+    Buffer records;
+};
+
+struct FrameDecoder {
+    Channel channels[CHANNEL_COUNT];
+    SentBody *records; /* of the frame being read */
+    size_t record_capacity;
+    FrameBody *bodies;
+    size_t body_capacity;
+};
+
+/* Where a body is, or would go. */
+static size_t channel_place(const Channel *channel, uint32_t id) {
+    size_t low = 0, high = channel->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (channel->bodies[middle].id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static SentBody *channel_find(const Channel *channel, uint32_t id) {
+    size_t place = channel_place(channel, id);
+    return place < channel->count && channel->bodies[place].id == id ? &channel->bodies[place]
+                                                                     : NULL;
+}
+
+static void channel_put(Channel *channel, SentBody body) {
+    size_t place = channel_place(channel, body.id);
+    if (place == channel->count || channel->bodies[place].id != body.id) {
+        assert(channel->count < CHANNEL_MAX_BODIES);
+        RESERVE(channel->bodies, channel->capacity, channel->count + 1);
+        memmove(channel->bodies + place + 1, channel->bodies + place,
+                (channel->count++ - place) * sizeof body);
+    }
+    channel->bodies[place] = body;
+}
+
+static void channel_forget(Channel *channel, uint32_t id) {
+    SentBody *body = channel_find(channel, id);
+    if (body)
+        memmove(body, body + 1, (size_t)(channel->bodies + --channel->count - body) * sizeof *body);
+}
+
+static void write_header(Buffer *out, Header header) {
+    BitWriter writer = {.out = out};
+    bits_write(&writer, (uint32_t)header.channel, CHANNEL_BITS);
+    bits_write(&writer, header.full, 1);
+    bits_write(&writer, header.has_base, 1);
+    bits_write(&writer, 0, RESERVED_BITS);
+    bits_write(&writer, header.tick, 32);
+    if (header.has_base)
+        bits_write(&writer, header.base, 32);
+    bits_write_varint(&writer, header.count);
+}
+
+static Header read_header(BitReader *reader) {
+    Header header = {0};
+    header.channel = (int)bits_read(reader, CHANNEL_BITS);
+    header.full = bits_read(reader, 1);
+    header.has_base = bits_read(reader, 1);
+    uint32_t reserved = bits_read(reader, RESERVED_BITS);
+    header.tick = bits_read(reader, 32);
+    if (header.has_base)
+        header.base = bits_read(reader, 32);
+    header.count = bits_read_varint(reader);
+    reader->failed |= reserved || header.channel >= CHANNEL_COUNT ||
+                      header.count > CHANNEL_MAX_BODIES || (header.full && !header.has_base);
+    return header;
+}
+
+static void write_id(BitWriter *writer, Cursor *cursor, uint32_t id) {
+    assert(id >= cursor->next_id);
+    bits_write_gamma(writer, (uint32_t)(id - cursor->next_id));
+    cursor->next_id = (uint64_t)id + 1;
+}
+
+FrameEncoder *frame_encoder_create(int channel) {
+    assert(channel >= 0 && channel < CHANNEL_COUNT);
+    FrameEncoder *encoder = ALLOC(FrameEncoder, 1);
+    encoder->index = channel;
+    return encoder;
+}
+
+void frame_encoder_destroy(FrameEncoder *encoder) {
+    if (!encoder)
+        return;
+    free(encoder->channel.bodies);
+    buffer_finish(&encoder->records);
+    free(encoder);
+}
+
+/* False, with nothing written, if the body is where it was. */
+static bool write_record(BitWriter *writer, Cursor *cursor, Channel *channel, FrameBody body) {
+    PackedPose pose = pose_pack(body.pose);
+    SentBody *known = channel_find(channel, body.id);
+    if (known && memcmp(&known->history.last, &pose, sizeof pose) == 0)
+        return false;
+    write_id(writer, cursor, body.id);
+    if (known)
+        pose_write_next(writer, &known->history, pose);
+    else
+        channel_put(channel, (SentBody){body.id, pose_write_new(writer, cursor->neighbour, pose)});
+    cursor->neighbour = pose.position;
+    return true;
+}
+
+static uint32_t lowest_id(const Channel *channel, uint32_t otherwise) {
+    return channel->count ? channel->bodies[0].id : otherwise;
+}
+
+bool frame_encode(FrameEncoder *encoder, uint32_t tick, const FrameBody *bodies, size_t count,
+                  Buffer *out) {
+    if (count == 0)
+        return false;
+    Channel *channel = &encoder->channel;
+    uint32_t lowest = lowest_id(channel, UINT32_MAX);
+    Header header = {.channel = encoder->index, .tick = tick};
+    header.base = bodies[0].id < lowest ? bodies[0].id : lowest;
+    header.has_base = !encoder->base_is_shared || header.base != channel->base;
+
+    buffer_truncate(&encoder->records, 0);
+    BitWriter writer = {.out = &encoder->records};
+    Cursor cursor = {.next_id = header.base};
+    for (size_t i = 0; i < count; i++)
+        header.count += write_record(&writer, &cursor, channel, bodies[i]);
+    if (header.count == 0)
+        return false;
+    bits_flush(&writer);
+    write_header(out, header);
+    buffer_append(out, encoder->records.data, encoder->records.size);
+    channel->base = header.base;
+    encoder->base_is_shared = true;
+    return true;
+}
+
+void frame_encode_full(const FrameEncoder *encoder, uint32_t tick, Buffer *out) {
+    const Channel *channel = &encoder->channel;
+    Header header = {.channel = encoder->index, .full = true, .has_base = true, .tick = tick};
+    header.base = lowest_id(channel, 0);
+    header.count = (uint32_t)channel->count;
+    write_header(out, header);
+
+    BitWriter writer = {.out = out};
+    Cursor cursor = {.next_id = header.base};
+    for (size_t i = 0; i < channel->count; i++) {
+        const SentBody *body = &channel->bodies[i];
+        write_id(&writer, &cursor, body->id);
+        PoseHistory history = pose_write_new(&writer, cursor.neighbour, body->history.before);
+        pose_write_next(&writer, &history, body->history.last);
+        cursor.neighbour = history.last.position;
+    }
+    bits_flush(&writer);
+}
+
+void frame_encoder_forget(FrameEncoder *encoder, uint32_t id) {
+    /* The next roll may go to clients that were sent nothing of this one. */
+    if (id == encoder->channel.base)
+        encoder->base_is_shared = false;
+    channel_forget(&encoder->channel, id);
+}
+
+FrameDecoder *frame_decoder_create(void) {
+    return ALLOC(FrameDecoder, 1);
+}
+
+void frame_decoder_destroy(FrameDecoder *decoder) {
+    if (!decoder)
+        return;
+    for (int i = 0; i < CHANNEL_COUNT; i++)
+        free(decoder->channels[i].bodies);
+    free(decoder->records);
+    free(decoder->bodies);
+    free(decoder);
+}
+
+static void read_records(BitReader *reader, Header header, const Channel *channel,
+                         SentBody *records) {
+    Cursor cursor = {.next_id = header.base};
+    size_t held = header.full ? 0 : channel->count;
+    for (size_t i = 0; i < header.count && !reader->failed; i++) {
+        uint64_t id = cursor.next_id + bits_read_gamma(reader);
+        const SentBody *known = header.full ? NULL : channel_find(channel, (uint32_t)id);
+        PoseHistory history = pose_read(reader, cursor.neighbour, known ? &known->history : NULL);
+        if (header.full)
+            history = pose_read(reader, cursor.neighbour, &history);
+        held += !known;
+        reader->failed |= id > UINT32_MAX || held > CHANNEL_MAX_BODIES;
+        records[i] = (SentBody){(uint32_t)id, history};
+        cursor = (Cursor){id + 1, history.last.position};
+    }
+}
+
+static void skip_sections(BitReader *reader) {
+    bits_skip_bytes(reader, 0);
+    while (!reader->failed && !bits_at_end(reader)) {
+        bits_read_varint(reader);
+        bits_skip_bytes(reader, bits_read_varint(reader));
+    }
+}
+
+bool frame_decode(FrameDecoder *decoder, const void *bytes, size_t size, Frame *frame) {
+    BitReader reader = {.bytes = bytes, .size = size};
+    Header header = read_header(&reader);
+    if (reader.failed)
+        return false;
+    Channel *channel = &decoder->channels[header.channel];
+    if (!header.has_base)
+        header.base = channel->base;
+    RESERVE(decoder->records, decoder->record_capacity, header.count);
+    read_records(&reader, header, channel, decoder->records);
+    skip_sections(&reader);
+    if (reader.failed)
+        return false;
+
+    channel->base = header.base;
+    if (header.full)
+        channel->count = 0;
+    RESERVE(decoder->bodies, decoder->body_capacity, header.count);
+    for (size_t i = 0; i < header.count; i++) {
+        const SentBody *record = &decoder->records[i];
+        channel_put(channel, *record);
+        decoder->bodies[i] = (FrameBody){record->id, pose_unpack(record->history.last)};
+    }
+    *frame = (Frame){header.channel, header.tick, header.full, header.count, decoder->bodies};
+    return true;
+}
+
+void frame_decoder_forget(FrameDecoder *decoder, uint32_t id) {
+    for (int i = 0; i < CHANNEL_COUNT; i++)
+        channel_forget(&decoder->channels[i], id);
+}

@@ -1,0 +1,33 @@
+/* One body's pose inside a binary frame: whole numbers, sent as differences from a guess that both
+ * ends make alike, so that no error builds up. docs/wire.md is the specification. */
+#pragma once
+
+#include "bits.h"
+#include "quat.h"
+
+typedef struct {
+    int32_t part[3];
+} Triple;
+
+typedef struct {
+    Triple position;
+    int32_t largest; /* which of x, y, z, w is left out of `rotation`; it is never negative */
+    Triple rotation;
+} PackedPose;
+
+/* The last two poses sent for a body. */
+typedef struct {
+    PackedPose before, last;
+} PoseHistory;
+
+PackedPose pose_pack(Pose pose);
+Pose pose_unpack(PackedPose packed);
+
+/* A body's first pose, placed relative to `neighbour`. Returns its history. */
+PoseHistory pose_write_new(BitWriter *writer, Triple neighbour, PackedPose pose);
+
+/* A later pose, in whichever way is shortest. Adds it to the history. */
+void pose_write_next(BitWriter *writer, PoseHistory *history, PackedPose pose);
+
+/* Reads either, and returns the new history. `known` is NULL for a body that has none. */
+PoseHistory pose_read(BitReader *reader, Triple neighbour, const PoseHistory *known);
