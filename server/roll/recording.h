@@ -6,6 +6,8 @@
 
 #include "die.h"
 
+#define RECORDING_FRAMES_PER_SECOND 60
+
 /* No roll takes more than 12 s to watch: a longer one is thinned, and so plays faster. */
 #define RECORDING_MAX_FRAMES 720
 

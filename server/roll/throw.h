@@ -2,6 +2,7 @@
  * a pure function of the seed and the canonical notation, however the work is sliced. */
 #pragma once
 
+#include "dice_bag.h"
 #include "notation.h"
 #include "recording.h"
 #include "stand_in.h"
@@ -11,13 +12,6 @@
 #define PHYSICS_VERSION 1
 
 #define THROW_SEED_SIZE 32
-
-/* The dice with their masses and hulls. Made once, never changed, and shared by all threads. */
-typedef struct DiceBag DiceBag;
-
-DiceBag *dice_bag_create(void);
-void dice_bag_destroy(DiceBag *bag);
-const DiceSet *dice_bag_shapes(const DiceBag *bag);
 
 typedef struct {
     const DiceBag *bag;

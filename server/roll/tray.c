@@ -1,0 +1,156 @@
+#include "tray.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "alloc.h"
+#include "furniture.h"
+#include "recorder.h"
+
+#define STEPS_PER_FRAME (STEPS_PER_SECOND / RECORDING_FRAMES_PER_SECOND)
+
+/* Dice still restless after 4 s are thrown again, so that every cast ends. */
+#define CAST_MAX_FRAMES 240
+
+/* How long watchers get to see dice before they are taken out: 0.4 s. */
+#define LINGER_FRAMES 24
+
+/* A flat die whose centre is this much higher than on the floor lies on another, m. */
+#define LIFTED 0.002f
+
+#define FLOOR 0
+
+WorldDef tray_world_def(void) {
+    const Material felt = {.friction = 0.8f, .restitution = 0.5f};
+    const Material wood = {.friction = 0.1f, .restitution = 0.7f};
+    return (WorldDef){
+        .bound_count = 5,
+        .bounds[FLOOR] = {{{0, 1, 0}, 0}, felt},
+        {{{1, 0, 0}, -TRAY_LENGTH / 2}, wood},
+        {{{-1, 0, 0}, -TRAY_LENGTH / 2}, wood},
+        {{{0, 0, 1}, -TRAY_WIDTH / 2}, wood},
+        {{{0, 0, -1}, -TRAY_WIDTH / 2}, wood},
+    };
+}
+
+void tray_init(Tray *tray, const DiceBag *bag, const uint8_t seed[CHANCE_SEED_SIZE],
+               Recording *recording) {
+    WorldDef def = tray_world_def();
+    *tray = (Tray){.bag = bag, .world = world_create(&def), .recording = recording};
+    chance_init(&tray->paths, seed, STREAM_PATHS);
+}
+
+void tray_finish(Tray *tray) {
+    world_destroy(tray->world);
+    free(tray->dice);
+}
+
+static const DieShape *shape_of(const Tray *tray, const TrayDie *die) {
+    return &dice_bag_shapes(tray->bag)->shapes[die->def.kind];
+}
+
+static Pose turned_pose(const Tray *tray, const TrayDie *die) {
+    Pose pose = world_body_pose(tray->world, die->body);
+    pose.rotation = quat_mul(pose.rotation, shape_of(tray, die)->turns[die->def.turn].rotation);
+    return pose;
+}
+
+static void cue(const Tray *tray, Cue what) {
+    if (tray->recording)
+        recorder_cue(tray->recording, what);
+}
+
+static void record_poses(Tray *tray) {
+    for (TrayDie *die = tray->dice; die < tray->dice + tray->count; die++) {
+        bool awake = world_body_is_awake(tray->world, die->body);
+        if (awake || die->moving)
+            recorder_pose(tray->recording, die->id, turned_pose(tray, die));
+        die->moving = awake;
+    }
+    recorder_end_frame(tray->recording);
+}
+
+static void record_impacts(const Tray *tray) {
+    size_t count;
+    const Impact *impacts = world_impacts(tray->world, &count);
+    for (size_t i = 0; i < count; i++) {
+        Surface surface = impacts[i].bound == NO_BOUND ? SURFACE_DIE
+                          : impacts[i].bound == FLOOR  ? SURFACE_FLOOR
+                                                       : SURFACE_WALL;
+        cue(tray, (Cue){CUE_IMPACT, impacts[i].tag,
+                        .impact = {surface, impacts[i].speed, impacts[i].position}});
+    }
+}
+
+static void take_out_leavers(Tray *tray) {
+    size_t kept = 0;
+    for (size_t i = 0; i < tray->count; i++) {
+        const TrayDie *die = &tray->dice[i];
+        if (die->leaving) {
+            world_remove_body(tray->world, die->body);
+            cue(tray, (Cue){CUE_REMOVED, die->id});
+        } else {
+            tray->dice[kept++] = *die;
+        }
+    }
+    tray->count = tray->cast_start = kept;
+}
+
+void tray_cast(Tray *tray, const TrayDieDef *dice, size_t count) {
+    for (int i = 0; tray->recording && tray->count > 0 && i < LINGER_FRAMES; i++)
+        recorder_end_frame(tray->recording);
+    take_out_leavers(tray);
+    assert(tray->count + count <= TRAY_MAX_DICE);
+
+    Launch launches[HAND_MAX_DICE];
+    hand_cast(&tray->paths, launches, (int)count);
+    for (size_t i = 0; i < count; i++) {
+        TrayDie die = {.def = dice[i], .id = ++tray->last_id};
+        die.body = world_add_body(tray->world, &(BodyDef){
+                                                   .solid = dice_bag_solid(tray->bag, die.def.kind),
+                                                   .pose = launches[i].pose,
+                                                   .velocity = launches[i].velocity,
+                                                   .material = DIE_MATERIAL,
+                                                   .tag = die.id,
+                                               });
+        APPEND(tray->dice, tray->count, tray->capacity, die);
+        cue(tray, (Cue){CUE_ADDED, die.id, .added = {die.def.kind, die.def.sides, die.def.place}});
+    }
+    tray->cast_frames = 0;
+    if (tray->recording)
+        record_poses(tray);
+}
+
+void tray_reject(Tray *tray, TrayDie *die, CueType reason) {
+    die->leaving = true;
+    cue(tray, (Cue){reason, die->id});
+}
+
+/* Decided on the unturned solid, so that rounding cannot favour a face. */
+static void read_die(Tray *tray, TrayDie *die) {
+    const DieShape *shape = shape_of(tray, die);
+    Pose pose = world_body_pose(tray->world, die->body);
+    bool settled = world_body_is_at_rest(tray->world, die->body) &&
+                   pose.position.y < shape->faces[0].plane.offset + LIFTED;
+    int place = settled ? die_read(shape, pose.rotation) : FACE_COCKED;
+    die->pose = turned_pose(tray, die);
+    die->face = place == FACE_COCKED ? FACE_COCKED : shape->turns[die->def.turn].shown[place - 1];
+    world_fix_body(tray->world, die->body);
+    if (die->face == FACE_COCKED)
+        tray_reject(tray, die, CUE_COCKED);
+}
+
+bool tray_advance(Tray *tray) {
+    for (int step = 0; step < STEPS_PER_FRAME; step++) {
+        world_step(tray->world);
+        if (tray->recording)
+            record_impacts(tray);
+    }
+    tray->frames++;
+    bool over = ++tray->cast_frames == CAST_MAX_FRAMES || world_awake_count(tray->world) == 0;
+    for (size_t i = tray->cast_start; over && i < tray->count; i++)
+        read_die(tray, &tray->dice[i]);
+    if (tray->recording)
+        record_poses(tray);
+    return over;
+}

@@ -1,0 +1,56 @@
+/* A tray with dice in it: casts handfuls, lets them settle and reads them. It simulates each die
+ * unturned, and uses the die's turn only to say how it looks and what it shows. */
+#pragma once
+
+#include "dice_bag.h"
+#include "hand.h"
+#include "recording.h"
+
+#define TRAY_MAX_DICE HAND_MAX_DICE
+
+typedef struct {
+    DieKind kind;
+    int turn;             /* an index into its shape's turns */
+    int32_t sides, place; /* for the recording */
+    size_t owner;         /* the caller's own note */
+} TrayDieDef;
+
+typedef struct {
+    TrayDieDef def;
+    uint32_t id;
+    BodyId body;
+    int face;     /* once read: what it shows, or FACE_COCKED */
+    Pose pose;    /* once read: turned */
+    bool moving;  /* since the last frame */
+    bool leaving; /* at the next cast */
+} TrayDie;
+
+typedef struct {
+    const DiceBag *bag;
+    World *world;
+    Chance paths;
+    Recording *recording; /* or NULL */
+    TrayDie *dice;        /* by rising id */
+    size_t count, capacity;
+    size_t cast_start; /* the dice of the last cast are those from here on */
+    uint32_t last_id;
+    int cast_frames; /* since the last cast */
+    int frames;      /* simulated in all */
+} Tray;
+
+/* The walls of a tray, for a world. */
+WorldDef tray_world_def(void);
+
+void tray_init(Tray *tray, const DiceBag *bag, const uint8_t seed[CHANCE_SEED_SIZE],
+               Recording *recording);
+void tray_finish(Tray *tray);
+
+/* Takes out the dice that are leaving, and throws these in. They must all fit. */
+void tray_cast(Tray *tray, const TrayDieDef *dice, size_t count);
+
+/* Simulates 1/60 s. When that brings the cast to its end, reads its dice, fixes the flat ones
+ * where they lie, marks the cocked ones as leaving, and returns true. */
+bool tray_advance(Tray *tray);
+
+/* Marks a die as leaving, and tells those who watch why. */
+void tray_reject(Tray *tray, TrayDie *die, CueType reason);

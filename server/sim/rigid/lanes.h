@@ -1,0 +1,80 @@
+/* Four floats at a time. Each lane rounds as a lone float would, so SSE2 and NEON agree. */
+#pragma once
+
+#include <stdint.h>
+
+#include "mat3.h"
+
+#define LANE_COUNT 4
+
+typedef float Lanes __attribute__((vector_size(LANE_COUNT * sizeof(float))));
+typedef int32_t LaneMask __attribute__((vector_size(LANE_COUNT * sizeof(int32_t))));
+
+typedef struct {
+    Lanes x, y, z;
+} Vec3Lanes;
+
+/* How many Lanes hold `count` floats. */
+#define LANE_GROUPS(count) (((count) + LANE_COUNT - 1) / LANE_COUNT)
+
+static inline Lanes lanes_all(float value) {
+    return (Lanes){value, value, value, value};
+}
+
+/* a < b ? a : b in each lane, which is what SSE's instruction computes and NEON's does not. */
+static inline Lanes lanes_min(Lanes a, Lanes b) {
+#ifdef __SSE__
+    return __builtin_ia32_minps(a, b);
+#else
+    LaneMask less = a < b;
+    return (Lanes)((less & (LaneMask)a) | (~less & (LaneMask)b));
+#endif
+}
+
+static inline float lanes_least(Lanes a) {
+    return float_min(float_min(a[0], a[1]), float_min(a[2], a[3]));
+}
+
+/* Bit i is set if lane i is. */
+static inline unsigned lanes_bits(LaneMask mask) {
+#ifdef __SSE__
+    return (unsigned)__builtin_ia32_movmskps((Lanes)mask);
+#else
+    mask &= (LaneMask){1, 2, 4, 8};
+    return (unsigned)(mask[0] | mask[1] | mask[2] | mask[3]);
+#endif
+}
+
+/* Clears the lowest set bit, and gives its number. */
+static inline int take_lowest_bit(uint64_t *bits) {
+    int lowest = __builtin_ctzll(*bits);
+    *bits &= *bits - 1;
+    return lowest;
+}
+
+static inline Lanes lanes_dot(const Vec3Lanes *a, Vec3 b) {
+    return a->x * b.x + a->y * b.y + a->z * b.z;
+}
+
+/* The vector numbered `index` of a run of groups. */
+static inline Vec3 lanes_get(const Vec3Lanes *groups, int index) {
+    const Vec3Lanes *group = &groups[(unsigned)index / LANE_COUNT];
+    unsigned lane = (unsigned)index % LANE_COUNT;
+    return (Vec3){group->x[lane], group->y[lane], group->z[lane]};
+}
+
+static inline void lanes_set(Vec3Lanes *groups, int index, Vec3 value) {
+    Vec3Lanes *group = &groups[(unsigned)index / LANE_COUNT];
+    unsigned lane = (unsigned)index % LANE_COUNT;
+    group->x[lane] = value.x;
+    group->y[lane] = value.y;
+    group->z[lane] = value.z;
+}
+
+static inline Vec3Lanes lanes_rotate(const Mat3 *m, const Vec3Lanes *v) {
+    return (Vec3Lanes){
+        v->x * m->x.x + v->y * m->y.x + v->z * m->z.x,
+        v->x * m->x.y + v->y * m->y.y + v->z * m->z.y,
+        v->x * m->x.z + v->y * m->y.z + v->z * m->z.z,
+    };
+}

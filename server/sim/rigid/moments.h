@@ -1,0 +1,23 @@
+/* The volume, centre and inertia of what a closed surface holds, summed triangle by triangle. */
+#pragma once
+
+#include "polyhedron.h"
+
+/* The integrals of 1, of x and of x * transpose(x) over the solid. Zeroed, it is empty. */
+typedef struct {
+    double volume;
+    double first[3];
+    double second[3][3];
+} Moments;
+
+typedef struct {
+    Pose frame;    /* the centre of mass and the principal axes */
+    Vec3 gyration; /* the moment of inertia about each of those axes, for 1 kg */
+} Balance;
+
+/* Counter-clockwise from outside. */
+void moments_add_triangle(Moments *moments, Triangle triangle);
+void moments_add_polyhedron(Moments *moments, const Polyhedron *polyhedron);
+
+/* The volume must be above 0. */
+Balance moments_balance(const Moments *moments);

@@ -1,0 +1,44 @@
+#include "solid.h"
+
+#include <stdlib.h>
+
+#include "alloc.h"
+
+/* Moments of inertia that differ by less than this share are one moment, rounded. */
+#define SAME_INERTIA 1e-4f
+
+static void weigh(Solid *solid, const Moments *moments, float density) {
+    Balance balance = moments_balance(moments);
+    solid->frame = balance.frame;
+    solid->mass = (float)moments->volume * density;
+    Vec3 inertia = vec3_scale(balance.gyration, solid->mass);
+    solid->isotropic =
+        fabsf(inertia.x - inertia.y) + fabsf(inertia.z - inertia.y) < SAME_INERTIA * inertia.y;
+    if (solid->isotropic)
+        inertia.x = inertia.z = inertia.y;
+    solid->inertia = inertia;
+    solid->inverse_inertia = (Vec3){1 / inertia.x, 1 / inertia.y, 1 / inertia.z};
+}
+
+Solid *solid_create(const SolidDef *def) {
+    Solid *solid = alloc_zeroed(1, sizeof(Solid) + (size_t)def->part_count * sizeof(Hull));
+    Moments sum = {0};
+    for (int i = 0; !def->moments && i < def->part_count; i++)
+        moments_add_polyhedron(&sum, &def->parts[i]);
+    weigh(solid, def->moments ? def->moments : &sum, def->density);
+
+    solid->part_count = def->part_count;
+    for (int i = 0; i < def->part_count; i++) {
+        Hull *hull = &solid->parts[i];
+        hull_init(hull, &def->parts[i], solid->frame);
+        for (int v = 0; v < hull->vertex_count; v++)
+            solid->radius = float_max(solid->radius, vec3_length(lanes_get(hull->vertices, v)));
+    }
+    return solid;
+}
+
+void solid_destroy(Solid *solid) {
+    for (int i = 0; solid && i < solid->part_count; i++)
+        hull_finish(&solid->parts[i]);
+    free(solid);
+}

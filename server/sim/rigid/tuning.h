@@ -1,0 +1,30 @@
+/* The solver's tolerances, all sized for a 16 mm die. Physics version 1 depends on each. */
+#pragma once
+
+#include "world.h"
+
+/* Points predicted to end the step this close are contacts, m. It covers what a neighbour's push
+ * changes in a step, which for things at rest is gravity's 0.7 mm. */
+#define CONTACT_MARGIN 0.0003f
+
+/* Overlap that is left alone, so that resting contacts stay in touch, m. */
+#define OVERLAP_SLOP 0.00002f
+
+/* The share of any further overlap that one step undoes, and the most, m. */
+#define PUSH_SHARE 0.7f
+#define PUSH_LIMIT 0.002f
+
+/* Slower approaches do not bounce, m/s. Gravity alone adds 0.08 in a step. */
+#define BOUNCE_SPEED 0.1f
+
+/* Past this a step turns a body by a third of a circle, and contacts mean little, rad/s. */
+#define SPIN_LIMIT 250.0f
+
+/* Rest is 0.15 s under all three of these: m/s, rad/s, and metres of overlap. */
+#define REST_SPEED 0.002f
+#define REST_SPIN 0.2f
+#define REST_OVERLAP 0.0001f
+#define REST_STEPS 18
+
+/* What gravity adds to a speed in one step. */
+#define STEP_FALL (GRAVITY * STEP_SECONDS)
