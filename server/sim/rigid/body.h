@@ -22,6 +22,7 @@ typedef struct {
     Material material;
 
     BodyState state;
+    bool ghost;
     bool supported; /* in the last step it leant on something, and did not bounce */
     int rest_steps;
     float overlap; /* its deepest in this step */

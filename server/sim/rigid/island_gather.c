@@ -2,6 +2,9 @@
 #include "alloc.h"
 #include "world_state.h"
 
+/* A centre this far behind a bound that has an edge went round it, and not through it, m. */
+#define SUNK_DEPTH 0.02f
+
 void world_sweep(World *world, const Body *body) {
     int slot = world_slot(world, body);
     SweptSpheres *group = &world->spheres[slot / LANE_COUNT];
@@ -13,12 +16,19 @@ void world_sweep(World *world, const Body *body) {
             : body->solid->radius + vec3_length(half_way) + CONTACT_MARGIN / 2;
 }
 
+static bool within_reach(const WorldDef *def, Plane plane, Vec3 centre) {
+    return def->reach.x == 0 ||
+           (fabsf(centre.x) <= def->reach.x && fabsf(centre.z) <= def->reach.y &&
+            plane_distance(plane, centre) > -SUNK_DEPTH);
+}
+
 static void meet_bounds(World *world, Body *body) {
     Vec3 end = vec3_add_scaled(body->pose.position, body->velocity.linear, STEP_SECONDS);
     body->checked = 0;
     for (int bound = 0; bound < world->def.bound_count; bound++) {
         Plane plane = world->def.bounds[bound].plane;
-        if (plane_distance(plane, end) > body->solid->radius + CONTACT_MARGIN)
+        if (plane_distance(plane, end) > body->solid->radius + CONTACT_MARGIN ||
+            !within_reach(&world->def, plane, body->pose.position))
             continue;
         for (int part = 0; part < body->solid->part_count; part++) {
             Manifold manifold;
@@ -114,7 +124,7 @@ static void meet_neighbours(World *world, Body *body) {
         Lanes z = spheres->centre.z - centre.z, reach = spheres->radius + radius;
         for (uint64_t near = lanes_bits(x * x + y * y + z * z <= reach * reach); near;) {
             Body *other = &world->bodies[group * LANE_COUNT + take_lowest_bit(&near)];
-            if (other->searched_step == world->step)
+            if (other->searched_step == world->step || other->ghost || body->ghost)
                 continue;
             bool leads = other->state == BODY_FIXED || body < other;
             if (meet_bodies(world, leads ? body : other, leads ? other : body))

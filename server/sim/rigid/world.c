@@ -87,26 +87,67 @@ static void stop_moving(World *world, Body *body, BodyState state) {
     world_sweep(world, body);
 }
 
-void world_remove_body(World *world, BodyId id) {
-    Body *body = find_body(world, id);
-    stop_moving(world, body, BODY_UNUSED);
+static void wake(World *world, Body *body) {
+    if (body->state == BODY_ASLEEP) {
+        body->state = BODY_AWAKE;
+        world->awake_count++;
+    }
+}
+
+/* Wakes whatever may have been resting on a body. */
+static void withdraw_support(World *world, const Body *body) {
     for (Body *other = world->bodies; other < world->bodies + world->slot_count; other++) {
         if (other->state != BODY_ASLEEP && other->state != BODY_AWAKE)
             continue;
-        contact_drop_with(&world->contacts, other, (int)id.slot);
+        contact_drop_with(&world->contacts, other, world_slot(world, body));
         float reach = body->solid->radius + other->solid->radius + CONTACT_MARGIN;
         if (vec3_distance(body->pose.position, other->pose.position) <= reach) {
-            world->awake_count += other->state == BODY_ASLEEP;
-            other->state = BODY_AWAKE;
+            wake(world, other);
             other->rest_steps = 0;
         }
     }
+}
+
+void world_remove_body(World *world, BodyId id) {
+    Body *body = find_body(world, id);
+    stop_moving(world, body, BODY_UNUSED);
+    withdraw_support(world, body);
     while (world->slot_count > 0 && world->bodies[world->slot_count - 1].state == BODY_UNUSED)
         world->slot_count--;
 }
 
 void world_fix_body(World *world, BodyId id) {
     stop_moving(world, find_body(world, id), BODY_FIXED);
+}
+
+void world_set_ghost(World *world, BodyId id, bool ghost) {
+    Body *body = find_body(world, id);
+    body->ghost = ghost;
+    withdraw_support(world, body);
+}
+
+void world_wake_body(World *world, BodyId id) {
+    Body *body = find_body(world, id);
+    wake(world, body);
+    body->rest_steps = 0;
+}
+
+BodyMotion world_body_motion(const World *world, BodyId id) {
+    const Body *body = find_body(world, id);
+    if (body->state == BODY_FIXED)
+        return (BodyMotion){body->solid, body->pose};
+    Velocity next = body->velocity;
+    next.linear.y -= STEP_FALL;
+    return (BodyMotion){body->solid, body->pose, next, body->inverse_mass, body->inverse_inertia};
+}
+
+void world_push_body(World *world, BodyId id, Velocity change) {
+    Body *body = find_body(world, id);
+    if (body->state == BODY_FIXED)
+        return;
+    wake(world, body);
+    body->velocity.linear = vec3_add(body->velocity.linear, change.linear);
+    body->velocity.angular = vec3_add(body->velocity.angular, change.angular);
 }
 
 void world_step(World *world) {

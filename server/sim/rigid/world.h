@@ -29,6 +29,9 @@ typedef struct {
 typedef struct {
     int bound_count;
     Bound bounds[WORLD_MAX_BOUNDS];
+    /* If set, the bounds hold only bodies whose centre is within this of the origin in X and Z, and
+     * is not behind them: a table's top, which things can fall off. */
+    Vec2 reach;
 } WorldDef;
 
 typedef struct {
@@ -72,6 +75,27 @@ void world_remove_body(World *world, BodyId id);
 
 /* It stays where it is from now on, and others bounce off it. */
 void world_fix_body(World *world, BodyId id);
+
+/* A ghost passes through other bodies, though not through the bounds. */
+void world_set_ghost(World *world, BodyId id, bool ghost);
+
+/* Wakes a body, and starts its time at rest anew. */
+void world_wake_body(World *world, BodyId id);
+
+/* What a hand or a cloth needs in order to push a body. */
+typedef struct {
+    const Solid *solid;
+    Pose frame;         /* of its centre of mass and principal axes: where its parts are */
+    Velocity next;      /* its mean velocity over the next step, if nothing touches it */
+    float inverse_mass; /* 0 if it is fixed, as is its inverse inertia */
+    Symmetric inverse_inertia;
+} BodyMotion;
+
+BodyMotion world_body_motion(const World *world, BodyId id);
+
+/* Adds to the velocity with which a body starts the next step, and wakes it. A push that only holds
+ * it still lets it fall asleep. */
+void world_push_body(World *world, BodyId id, Velocity change);
 
 /* Advances by STEP_SECONDS. It allocates only when it meets more contacts than it ever has. */
 void world_step(World *world);
