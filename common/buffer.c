@@ -32,6 +32,27 @@ void buffer_append_text(Buffer *buffer, const char *text) {
     buffer_append(buffer, text, strlen(text));
 }
 
+void buffer_append_decimal(Buffer *buffer, int64_t scaled, int decimals) {
+    uint64_t magnitude = scaled < 0 ? -(uint64_t)scaled : (uint64_t)scaled;
+    char digits[sizeof "-18446744073709551615."];
+    char *start = digits + sizeof digits;
+    for (; decimals > 0 && magnitude % 10 == 0; decimals--)
+        magnitude /= 10;
+    do {
+        *--start = (char)('0' + magnitude % 10);
+        magnitude /= 10;
+        if (--decimals == 0)
+            *--start = '.';
+    } while (magnitude || decimals >= 0);
+    if (scaled < 0)
+        *--start = '-';
+    buffer_append(buffer, start, (size_t)(digits + sizeof digits - start));
+}
+
+void buffer_append_integer(Buffer *buffer, int64_t value) {
+    buffer_append_decimal(buffer, value, 0);
+}
+
 void buffer_format(Buffer *buffer, const char *format, ...) {
     for (size_t wanted = FORMAT_GUESS;;) {
         char *end = make_room(buffer, wanted);

@@ -15,6 +15,11 @@ void buffer_append_byte(Buffer *buffer, uint8_t byte);
 void buffer_append_text(Buffer *buffer, const char *text);
 __attribute__((format(printf, 2, 3))) void buffer_format(Buffer *buffer, const char *format, ...);
 
+/* Numbers in decimal, much faster than buffer_format. The second writes scaled / 10^decimals (up to
+ * 18), with no trailing zeros. */
+void buffer_append_integer(Buffer *buffer, int64_t value);
+void buffer_append_decimal(Buffer *buffer, int64_t scaled, int decimals);
+
 /* The contents as a C string, never NULL. */
 const char *buffer_text(const Buffer *buffer);
 

@@ -18,23 +18,6 @@ static void begin_value(Buffer *out, const char *key) {
     }
 }
 
-/* Writes magnitude / 10^decimals. */
-static void append_digits(Buffer *out, bool negative, uint64_t magnitude, int decimals) {
-    char digits[sizeof "-18446744073709551615."];
-    char *start = digits + sizeof digits;
-    for (; decimals > 0 && magnitude % 10 == 0; decimals--)
-        magnitude /= 10;
-    do {
-        *--start = (char)('0' + magnitude % 10);
-        magnitude /= 10;
-        if (--decimals == 0)
-            *--start = '.';
-    } while (magnitude || decimals >= 0);
-    if (negative)
-        *--start = '-';
-    buffer_append(out, start, (size_t)(digits + sizeof digits - start));
-}
-
 void json_open(Buffer *out, const char *key, char bracket) {
     begin_value(out, key);
     buffer_append_byte(out, (uint8_t)bracket);
@@ -70,7 +53,7 @@ void json_text(Buffer *out, const char *key, const char *text) {
 
 void json_integer(Buffer *out, const char *key, int64_t value) {
     begin_value(out, key);
-    append_digits(out, value < 0, value < 0 ? -(uint64_t)value : (uint64_t)value, 0);
+    buffer_append_integer(out, value);
 }
 
 void json_bool(Buffer *out, const char *key, bool value) {
@@ -83,7 +66,7 @@ void json_decimal(Buffer *out, const char *key, double value, int decimals) {
     begin_value(out, key);
     double scaled = fabs(value) * powers[decimals] + 0.5;
     if (scaled < EXACT_LIMIT)
-        append_digits(out, value < 0 && scaled >= 1, (uint64_t)scaled, decimals);
+        buffer_append_decimal(out, (int64_t)(value < 0 ? -scaled : scaled), decimals);
     else
         buffer_format(out, "%.17g", value);
 }

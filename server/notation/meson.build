@@ -1,0 +1,25 @@
+notation_lib = static_library(
+  'notation',
+  files(
+    'canonical.c',
+    'check_dice.c',
+    'check_tree.c',
+    'dice_pool.c',
+    'expression.c',
+    'fraction.c',
+    'hints.c',
+    'keep_drop.c',
+    'notation.c',
+    'notation_scan.c',
+    'parse_arithmetic.c',
+    'parse_comment.c',
+    'parse_dice.c',
+    'parse_line.c',
+    'parser.c',
+    'tally.c',
+    'tally_text.c',
+    'typed_line.c',
+  ),
+  dependencies: [common, utf8proc],
+)
+notation = declare_dependency(link_with: notation_lib, include_directories: '.', dependencies: common)

@@ -11,7 +11,8 @@
 
 typedef struct Notation Notation;
 
-/* Where `@name` is looked up. `find` gives the macro's notation as it was typed, or NULL. */
+/* Where `@name` is looked up. `find` is handed the name's notation_macro_key, and gives the macro's
+ * notation as it was typed, or NULL. */
 typedef struct {
     const char *(*find)(const void *context, const char *name);
     const void *context;
@@ -36,3 +37,6 @@ const char *notation_warning(const Notation *notation, size_t index);
 
 /* Whether `@name` would be read as one whole name. If not, a PROBLEM_BAD_REQUEST. */
 bool notation_check_macro_name(const char *name, Problem *problem);
+
+/* The name in lower case, to free(). Names with the same key are the same macro. */
+char *notation_macro_key(const char *name);

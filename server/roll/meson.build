@@ -1,4 +1,3 @@
-notation = get_variable('notation', declare_dependency(include_directories: '../notation'))
 # From seed and notation to total: physics version 1, with notation/, sim/rigid/ and common/.
 throw_sources = files(
   'chance.c',

@@ -1,0 +1,69 @@
+#include "fraction.h"
+
+static WideInt magnitude(WideInt value) {
+    return value < 0 ? -value : value;
+}
+
+static WideInt common_divisor(WideInt a, WideInt b) {
+    while (b != 0) {
+        WideInt rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+FractionFault fraction_make(WideInt above, WideInt below, Fraction *result) {
+    if (below == 0)
+        return FRACTION_DIVIDED_BY_ZERO;
+    if (below != 1) {
+        WideInt divisor = common_divisor(magnitude(below), magnitude(above));
+        above /= below < 0 ? -divisor : divisor;
+        below = magnitude(below) / divisor;
+    }
+    if (below > INT64_MAX)
+        return FRACTION_TOO_FINE;
+    if (magnitude(above) > below * FRACTION_LIMIT)
+        return FRACTION_TOO_LARGE;
+    if (magnitude(above) > INT64_MAX)
+        return FRACTION_TOO_FINE;
+    *result = (Fraction){(int64_t)above, (int64_t)below};
+    return FRACTION_OK;
+}
+
+FractionFault fraction_add(Fraction a, Fraction b, Fraction *result) {
+    return fraction_make((WideInt)a.above * b.below + (WideInt)b.above * a.below,
+                         (WideInt)a.below * b.below, result);
+}
+
+FractionFault fraction_multiply(Fraction a, Fraction b, Fraction *result) {
+    return fraction_make((WideInt)a.above * b.above, (WideInt)a.below * b.below, result);
+}
+
+FractionFault fraction_divide(Fraction a, Fraction b, Fraction *result) {
+    return fraction_make((WideInt)a.above * b.below, (WideInt)a.below * b.above, result);
+}
+
+int64_t fraction_floor(Fraction a) {
+    return a.above / a.below - (a.above % a.below < 0);
+}
+
+int64_t fraction_round(Fraction a) {
+    int64_t whole = fraction_floor(a);
+    return whole + (2 * (a.above - (WideInt)whole * a.below) >= a.below);
+}
+
+int fraction_compare(Fraction a, Fraction b) {
+    WideInt left = (WideInt)a.above * b.below, right = (WideInt)b.above * a.below;
+    return (left > right) - (left < right);
+}
+
+const char *fraction_fault_text(FractionFault fault) {
+    static const char *const texts[] = {
+        [FRACTION_OK] = "",
+        [FRACTION_DIVIDED_BY_ZERO] = "a division by zero",
+        [FRACTION_TOO_LARGE] = "a value past the limit of ±2^53",
+        [FRACTION_TOO_FINE] = "a fraction too fine to keep exact (the limit is 18 digits)",
+    };
+    return texts[fault];
+}

@@ -1,0 +1,206 @@
+/* The slips that players make, and what to write instead, in the player's own terms. */
+#include "notation_parser.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* The expression up to the parser's position. */
+#define SO_FAR(parser) QUOTE(parser, (parser)->start, (parser)->at)
+
+/* The word, number or dice at a position; failing that, one character. */
+static Quote piece_at(const Parser *parser, int at) {
+    const char *text = parser->text;
+    int end = scan_name(text, at + (text[at] == '@' || text[at] == '.'));
+    end += text[end] == '%' || (end == at && text[end]);
+    return typed_line_quote(parser->line, at, end);
+}
+
+static bool refuse_missing_operator(const Parser *parser, int at) {
+    return REFUSE_AT(parser, at, "an operator is missing: write %s+%s, or start a comment with #",
+                     SO_FAR(parser), piece_at(parser, at).text);
+}
+
+/* An x before a number is "times" to some players and "explode" to others. */
+static bool check_times(const Parser *parser, int x) {
+    int at = scan_spaces(parser->text, x + 1);
+    if (parser->text[x] != 'x' || !scan_starts_number(parser->text, at))
+        return true;
+    int64_t number;
+    scan_whole(parser->text, at, &number);
+    const Node *last = parser_last_node(parser);
+    Quote before = typed_line_quote(parser->line, parser->start, parser->at);
+    Quote factor = piece_at(parser, at);
+    if (last->kind == NODE_DICE && range_holds(faces_of(last->sides), number))
+        return REFUSE_AT(parser, x,
+                         "x could mean times or exploding: write %s*%s to multiply, or %s!%" PRId64
+                         " to explode on that face",
+                         before.text, factor.text, before.text, number);
+    bool is_sum = last->kind == NODE_ADD || last->kind == NODE_SUBTRACT;
+    return REFUSE_AT(parser, x, "write %s%s%s*%s to multiply, or %s#%s for separate rolls",
+                     is_sum ? "(" : "", before.text, is_sum ? ")" : "", factor.text, factor.text,
+                     before.text);
+}
+
+/* A bare d is both "drop" and the start of more dice. */
+static bool check_bare_drop(const Parser *parser, const Written *written) {
+    const Node *last = parser_last_node(parser);
+    int at = written->modifier.at;
+    if (written->has_number && at > parser->at)
+        return REFUSE_AT(parser, at,
+                         "an operator is missing: write %s+d%" PRId64 " to add a die, or "
+                         "%sdl%" PRId64 " to drop the lowest",
+                         SO_FAR(parser), written->modifier.number, SO_FAR(parser),
+                         written->modifier.number);
+    char next = parser->text[written->name_end];
+    if (next == '%' || next == 'f' ||
+        (written->has_number && last->kind == NODE_DICE && written->modifier.number >= last->count))
+        return refuse_missing_operator(parser, at);
+    return true;
+}
+
+static bool check_lone_mark(const Parser *parser, const Written *written) {
+    int at = written->modifier.at, word = scan_spaces(parser->text, written->end);
+    Written next;
+    if (at == parser->at || written->end != at + 1 || !scan_is_letter(parser->text[word]) ||
+        written->has_relation || scan_modifier(parser->text, written->end, &next))
+        return true;
+    Quote rest = typed_line_quote(parser->line, word, parser->line->size);
+    return REFUSE_AT(parser, at,
+                     "a lone %s could be a modifier or part of the comment: write %s%s %s, or "
+                     "%s # %s",
+                     written->name, SO_FAR(parser), written->name, rest.text, SO_FAR(parser),
+                     rest.text);
+}
+
+bool parser_check_modifier_spelling(const Parser *parser, const Written *written) {
+    int at = written->modifier.at, next = scan_spaces(parser->text, written->end);
+    if (written->modifier.kind == MODIFIER_SORT)
+        return REFUSE_AT(parser, at, "sorting is not supported: leave out the %s", written->name);
+    if (written->modifier.kind == MODIFIER_CRITICAL_FAILURE)
+        return REFUSE_AT(parser, at,
+                         "cf is not supported: leave it out, or take failures from a count with f, "
+                         "as in 5d10>=6f1");
+    if (!check_times(parser, at) || !check_lone_mark(parser, written))
+        return false;
+    if (strcmp(written->name, "d") == 0)
+        return check_bare_drop(parser, written);
+    if (!written->has_number && scan_is_digit(parser->text[next]))
+        return REFUSE_AT(parser, next,
+                         "a face must touch its modifier: write %s%s%s, or put an operator between",
+                         SO_FAR(parser), written->name, piece_at(parser, next).text);
+    return true;
+}
+
+/* Slips in which the whole expression so far is one number. */
+static bool check_after_number(const Parser *parser, int at) {
+    const char *text = parser->text;
+    int64_t number;
+    if (scan_whole(text, parser->start, &number) != parser->at)
+        return true;
+    if (text[at] == 'k' && scan_is_digit(text[at + 1]))
+        return REFUSE_AT(parser, at, "roll-and-keep is not supported: write %sd10!!kh%s",
+                         SO_FAR(parser), piece_at(parser, at + 1).text);
+    int roll = scan_spaces(text, at + (text[at] == 'x' || text[at] == '#'));
+    int first = roll + (int)strspn(text + roll, "({ ");
+    if (scan_starts_dice(text, first) || text[first] == '@')
+        return REFUSE_AT(parser, at,
+                         "to repeat a roll, write %s#%s with no spaces; to multiply, use *",
+                         SO_FAR(parser), QUOTE(parser, roll, parser->line->size));
+    return true;
+}
+
+static bool refuse_stray_modifier(const Parser *parser, const Written *written) {
+    const Notation *notation = parser->notation;
+    int at = written->modifier.at;
+    Quote modifier = typed_line_quote(parser->line, at, written->end);
+    if (parser_last_node(parser)->kind == NODE_GROUP)
+        return REFUSE_AT(parser, at,
+                         "%s is not supported after { }, which takes only kh, kl, dh and dl: put "
+                         "it on the dice inside",
+                         modifier.text);
+    if (written->modifier.kind == MODIFIER_COUNT)
+        return REFUSE_AT(parser, at,
+                         "this looks like a test of the total, but a comparison counts single "
+                         "dice, as in 5d10>=8 or 5d10cs>=8: roll %s and compare it yourself",
+                         SO_FAR(parser));
+    if (written->argument == ARGUMENT_NONE)
+        return parser_refuse_leftover(parser);
+    int dice = parser_last(parser);
+    while (dice != NONE && notation->nodes[dice].kind != NODE_DICE)
+        dice--;
+    const Node example = {.count = 4, .sides = 6};
+    const Node *node = dice == NONE || notation->nodes[dice].sides == SIDES_FATE
+                           ? &example
+                           : &notation->nodes[dice];
+    return REFUSE_AT(parser, at,
+                     "a modifier goes right after its dice, as in %dd%d%s; a comment starts with #",
+                     node->count, (int)node->sides, modifier.text);
+}
+
+bool parser_check_after_expression(const Parser *parser) {
+    const char *text = parser->text;
+    int at = scan_spaces(text, parser->at);
+    if (strchr(")}]", text[at]))
+        return REFUSE_AT(parser, at,
+                         "this %c closes nothing: remove it, or add its opening bracket", text[at]);
+    if (text[at] == ',')
+        return REFUSE_AT(parser, at,
+                         "a comma belongs only between entries in { }, as in {1d6, 1d8}kh1; "
+                         "decimals take a point, and a comment starts with #");
+    if (!check_after_number(parser, at) || !check_times(parser, at))
+        return false;
+    if (text[at] == 'd' && text[at - 1] == ')' && scan_starts_dice(text, at))
+        return REFUSE_AT(parser, at,
+                         "a computed number of dice is not supported: roll that first, and then "
+                         "write it as a plain number");
+    if (scan_starts_dice(text, at) || scan_starts_number(text, at) || text[at] == '@')
+        return refuse_missing_operator(parser, at);
+    Written written;
+    return !scan_modifier(text, parser->at, &written) || refuse_stray_modifier(parser, &written);
+}
+
+bool parser_refuse_leftover(const Parser *parser) {
+    int at = scan_spaces(parser->text, parser->at);
+    char found = parser->text[at];
+    Quote piece = piece_at(parser, at);
+    if (found == '(' || found == '{')
+        return REFUSE_AT(parser, at,
+                         "an operator is missing before this %c: write * or +, or start a comment "
+                         "with #",
+                         found);
+    if (scan_is_letter(found))
+        return REFUSE_AT(
+            parser, at,
+            "'%s' means nothing here: dice are written as in 2d6 or 4d6kh3, a label as "
+            "in %s[%s], and a comment after #",
+            piece.text, SO_FAR(parser), piece.text);
+    return REFUSE_AT(parser, at,
+                     "'%s' means nothing here: the operators are + - * / and //, and a comment "
+                     "starts with #",
+                     piece.text);
+}
+
+bool parser_refuse_missing_operand(const Parser *parser) {
+    const char *text = parser->text;
+    int at = parser->at;
+    if (at == parser->start && (text[at] == '\0' || text[at] == '#'))
+        return REFUSE_AT(parser, at, "there is nothing to roll: write some dice, such as 2d6+3");
+    if (at == parser->start && strchr("/!", text[at]) && scan_is_letter(text[at + 1]))
+        return REFUSE_AT(parser, at,
+                         "%c%s is not a command here: write just the dice, or /gmroll before them "
+                         "for a secret roll",
+                         text[at], piece_at(parser, at + 1).text);
+    if (text[at] == '[')
+        return REFUSE_AT(parser, at,
+                         "[ ] holds a label, which goes after its term, as in 2d6[fire]: to group, "
+                         "use ( )");
+    if (scan_prefix(text, at, "max(") || scan_prefix(text, at, "min("))
+        return REFUSE_AT(parser, at,
+                         "for the highest or lowest of several, write {1d6, 1d8}kh1 or kl1");
+    if (text[at] == '\0' || strchr(")},#*/", text[at]))
+        return REFUSE_AT(parser, at, "dice or a number are missing here, after %s", SO_FAR(parser));
+    return REFUSE_AT(parser, at,
+                     "'%s' is not dice or a number: write the roll first, as in 1d20+5, and any "
+                     "comment after it and a #",
+                     piece_at(parser, at).text);
+}

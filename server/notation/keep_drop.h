@@ -1,0 +1,16 @@
+/* Keeping and dropping the highest or lowest: of dice, and of a group's entries. */
+#pragma once
+
+#include "expression.h"
+
+typedef struct {
+    Fraction value;
+    int index; /* in a tie, the lower index stays */
+    bool kept;
+} Candidate;
+
+/* Which of the `left` candidates, sorted from the lowest, a keep or a drop leaves. */
+Range keep_drop_narrow(Range left, const Modifier *modifier);
+
+/* Applies `first` and its partners, setting each candidate's `kept`. Reorders the candidates. */
+void keep_drop(const Notation *notation, const Modifier *first, Candidate *candidates, int count);
