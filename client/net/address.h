@@ -32,3 +32,9 @@ bool address_parse_invite(const char *text, Address *address, Problem *problem);
 /* "https://host:port/prefix", and that with "/r/ROOM": one spelling for each server and room. */
 AddressText address_server(const Address *address);
 AddressText address_invite(const Address *address);
+
+/* As in a Host header. */
+AddressText address_host(const Address *address);
+
+/* False, with nothing changed, if `room` is not spelled as a room's id is. */
+bool address_set_room(Address *address, const char *room);

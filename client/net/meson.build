@@ -1,1 +1,32 @@
-client_net = declare_dependency(include_directories: '.', dependencies: [proto, threads])
+client_net_lib = static_library(
+  'client_net',
+  files(
+    'address.c',
+    'answer.c',
+    'audit.c',
+    'call.c',
+    'entry.c',
+    'feed.c',
+    'holding.c',
+    'lateness.c',
+    'outbox.c',
+    'playout.c',
+    'replay.c',
+    'session.c',
+    'settings.c',
+    'settings_file.c',
+    'transport.c',
+  ),
+  dependencies: [
+    proto,
+    sodium,
+    threads,
+    utf8proc,
+    dependency('libwebsockets', include_type: 'system'),
+  ],
+)
+client_net = declare_dependency(
+  link_with: client_net_lib,
+  include_directories: '.',
+  dependencies: [proto, threads],
+)

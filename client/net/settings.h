@@ -14,7 +14,8 @@
 
 typedef struct Settings Settings;
 
-/* A room that this user has joined. Its strings are good until the settings next change. */
+/* A room that this user has joined. Its strings, like all text from here, are good until the
+ * settings are next changed or searched, as polling a session may do. */
 typedef struct {
     const char *key; /* the server's */
     const char *room;
@@ -36,7 +37,7 @@ void settings_close(Settings *settings);
 /* NULL, or a message for the user on why the settings are not being saved. */
 const char *settings_trouble(const Settings *settings);
 
-/* Preferences, by any name. Text is good until the settings next change. */
+/* Preferences, by any name. */
 const char *settings_text(const Settings *settings, const char *name, const char *fallback);
 double settings_number(const Settings *settings, const char *name, double fallback);
 void settings_set_text(Settings *settings, const char *name, const char *text);
@@ -56,3 +57,7 @@ void settings_save_commitment(Settings *settings, const SavedRoom *room);
 
 /* Drops a room, unless another client has saved a different token for it since. */
 void settings_forget_room(Settings *settings, const SavedRoom *room);
+
+/* Whether the server with this key may be sent its tokens at this address, and allowing that. */
+bool settings_trusts(const Settings *settings, const char *key, const char *server);
+void settings_trust(Settings *settings, const char *key, const char *server);

@@ -1,0 +1,38 @@
+/* Checks one room's rolls against their receipts, and each player's chain of commitments. */
+#pragma once
+
+#include <cJSON.h>
+
+#include "receipt.h"
+#include "verdict.h"
+
+#define NONCE_SIZE 33 /* 128 random bits in hex, and a NUL */
+
+/* What a player holds before a roll, and sends with it. */
+typedef struct {
+    char commitment[COMMITMENT_SIZE];
+    char nonce[NONCE_SIZE];
+} Stake;
+
+typedef struct Audit Audit;
+
+/* A nonce that nobody has seen, for this commitment. */
+Stake stake_draw(const char *commitment);
+
+Audit *audit_create(const char *key, const char *room);
+void audit_destroy(Audit *audit);
+
+/* Forgets the chains, before rolls that do not follow on from the last. */
+void audit_restart(Audit *audit);
+
+/* The room's next event, or its next roll; give it one kind or the other, with none left out. */
+Verdict audit_event(Audit *audit, const cJSON *event);
+Verdict audit_next_roll(Audit *audit, const cJSON *roll);
+
+/* A roll on its own: whether the server signed what it shows. If so, and unless `spent` is NULL,
+ * gives the commitment that it spent, and its nonce if that is short enough to be ours. */
+Verdict audit_roll(const Audit *audit, const cJSON *roll, Stake *spent);
+
+/* The answer to a roll that `player` sent with `stake`. */
+Verdict audit_own_roll(const Audit *audit, const cJSON *roll, const char *player,
+                       const Stake *stake);

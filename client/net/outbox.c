@@ -1,0 +1,271 @@
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "api_limits.h"
+#include "json_get.h"
+#include "json_in.h"
+#include "json_out.h"
+#include "session_state.h"
+
+/* Over REST: about ten seconds of trying. */
+#define MAX_FAILURES 6
+
+/* Each time another of the player's clients got in first. */
+#define MAX_RACES 100
+
+/* Room for the members that are added to a command. */
+#define ENVELOPE_BYTES 256
+
+typedef enum { REQUEST_GET, REQUEST_COMMAND, REQUEST_ROLL } RequestKind;
+typedef enum { REQUEST_WAITING, REQUEST_SENT, REQUEST_STALE } RequestState;
+
+struct Request {
+    TAILQ_ENTRY(Request) siblings;
+    int ref;
+    RequestKind kind;
+    RequestState state;
+    Buffer text; /* a path, or a command without its closing brace */
+    char key[NONCE_SIZE];
+    Stake stake;
+    bool staked;
+    int call; /* 0 if it went over the WebSocket */
+    int failures, races;
+    Problem conflict; /* that made it stale */
+};
+
+static void drop(Outbox *outbox, Request *request) {
+    TAILQ_REMOVE(&outbox->requests, request, siblings);
+    buffer_finish(&request->text);
+    free(request);
+}
+
+void outbox_finish(Outbox *outbox) {
+    for (Request *request = TAILQ_FIRST(&outbox->requests), *next; request; request = next) {
+        next = TAILQ_NEXT(request, siblings);
+        drop(outbox, request);
+    }
+}
+
+static void send_command(Session *session, Request *request) {
+    bool live = session->feed_kind != FEED_NONE;
+    Buffer body = {0};
+    buffer_append_text(&body, request->text.data);
+    if (request->kind == REQUEST_ROLL) {
+        if (!request->staked) {
+            holding_refresh(session);
+            request->stake = session->holding.stake;
+            request->staked = true;
+        }
+        json_text(&body, "nonce", request->stake.nonce);
+        json_text(&body, "commitment", request->stake.commitment);
+    }
+    if (live) {
+        json_integer(&body, "ref", request->ref);
+        json_text(&body, "key", request->key);
+    }
+    json_close(&body, '}');
+    if (live)
+        transport_send(session->transport, session->feed.call, body.data);
+    else
+        request->call = session_call(session, (CallDef){.method = "POST",
+                                                        .path = "/commands",
+                                                        .key = request->key,
+                                                        .body = body.data,
+                                                        .delay = retry_delay(request->failures)});
+    buffer_finish(&body);
+}
+
+void outbox_flush(Session *session) {
+    bool connected = session->feed_kind == FEED_NONE || session->feed.welcomed;
+    if (session->entry.step != STEP_INSIDE || !connected)
+        return;
+    /* A roll needs the commitment that the one before it will bring. */
+    bool may_roll = !session->holding.call;
+    Request *request;
+    TAILQ_FOREACH(request, &session->outbox.requests, siblings) {
+        if (request->state == REQUEST_WAITING && (may_roll || request->kind != REQUEST_ROLL)) {
+            request->state = REQUEST_SENT;
+            if (request->kind == REQUEST_GET)
+                request->call =
+                    session_call(session, (CallDef){.method = "GET",
+                                                    .path = request->text.data,
+                                                    .delay = retry_delay(request->failures)});
+            else
+                send_command(session, request);
+        }
+        may_roll &= request->kind != REQUEST_ROLL;
+    }
+}
+
+void outbox_unsend(Session *session) {
+    Request *request;
+    TAILQ_FOREACH(request, &session->outbox.requests, siblings) {
+        if (request->state == REQUEST_SENT && !request->call)
+            request->state = REQUEST_WAITING;
+    }
+}
+
+/* The only one that can have been sent. */
+static Request *first_roll(const Session *session) {
+    Request *request;
+    TAILQ_FOREACH(request, &session->outbox.requests, siblings) {
+        if (request->kind == REQUEST_ROLL)
+            break;
+    }
+    return request;
+}
+
+static void refuse(Session *session, Request *request, Problem problem, Answer *source) {
+    session_notify(
+        session, (Notice){.type = NOTICE_REFUSED, .ref = request->ref, .problem = problem}, source);
+    drop(&session->outbox, request);
+}
+
+static void take_result(Session *session, Request *request, const cJSON *result, Answer *source) {
+    Notice notice = {.type = NOTICE_REPLY, .ref = request->ref, .json = result};
+    if (request->kind == REQUEST_ROLL) {
+        notice.verdict = audit_own_roll(session->audit, result, session->player, &request->stake);
+        holding_follow(session, result);
+    } else if (json_get(result, "receipt")) {
+        notice.verdict = audit_roll(session->audit, result, NULL);
+        holding_follow(session, result);
+    }
+    session_notify(session, notice, source);
+    drop(&session->outbox, request);
+}
+
+static void take_refusal(Session *session, Request *request, Problem problem, Answer *source) {
+    if (request->kind != REQUEST_ROLL || problem.code != PROBLEM_CONFLICT) {
+        refuse(session, request, problem, source);
+        return;
+    }
+    request->state = REQUEST_STALE;
+    request->conflict = problem;
+    holding_inquire(session);
+}
+
+void outbox_settle_stale(Session *session, const Problem *problem) {
+    Request *request = first_roll(session);
+    if (!request || request->state != REQUEST_STALE)
+        return;
+    bool moved_on = strcmp(request->stake.commitment, session->holding.stake.commitment) != 0;
+    if (problem || !moved_on || ++request->races > MAX_RACES) {
+        refuse(session, request, problem ? *problem : request->conflict, NULL);
+        return;
+    }
+    request->state = REQUEST_WAITING;
+    request->staked = false;
+}
+
+void outbox_take_answer(Session *session, int call, Answer *answer) {
+    Request *request;
+    TAILQ_FOREACH(request, &session->outbox.requests, siblings) {
+        if (request->state == REQUEST_SENT && request->call == call)
+            break;
+    }
+    if (!request)
+        return;
+    /* With no answer the command may have taken effect: only sending it again can tell. */
+    bool unsettled = !answer->json || answer->problem.code == PROBLEM_RATE_LIMITED;
+    if (!answer->problem.code)
+        take_result(session, request, answer->json, answer);
+    else if (unsettled && ++request->failures < MAX_FAILURES)
+        request->state = REQUEST_WAITING;
+    else
+        take_refusal(session, request, answer->problem, answer);
+}
+
+void outbox_take_reply(Session *session, Answer *message) {
+    int64_t ref = json_get_integer(message->json, "ref", 0);
+    Request *request;
+    TAILQ_FOREACH(request, &session->outbox.requests, siblings) {
+        if (request->state == REQUEST_SENT && !request->call && request->ref == ref)
+            break;
+    }
+    if (request && json_text_is(message->json, "type", "reply"))
+        take_result(session, request, json_get(message->json, "result"), message);
+    else if (request)
+        take_refusal(session, request, answer_problem(message->json), message);
+}
+
+void outbox_judge_event(Session *session, const cJSON *roll, Verdict *verdict) {
+    const Request *request = first_roll(session);
+    if (verdict->kind == VERDICT_SIGNED && request && request->staked &&
+        audit_own_roll(session->audit, roll, session->player, &request->stake).kind == VERDICT_OWN)
+        verdict->kind = VERDICT_OWN;
+}
+
+static Request *add_request(Session *session, RequestKind kind, const char *text) {
+    Request *request = ALLOC(Request, 1);
+    request->ref = ++session->outbox.last_ref;
+    request->kind = kind;
+    memcpy(request->key, stake_draw("").nonce, sizeof request->key);
+    buffer_append_text(&request->text, text);
+    TAILQ_INSERT_TAIL(&session->outbox.requests, request, siblings);
+    return request;
+}
+
+/* One that spends the sender's own commitment, and leaves the nonce to this client. */
+static bool is_plain_roll(const cJSON *command) {
+    return json_text_is(command, "type", "roll") && !json_get(command, "as") &&
+           !json_get(command, "nonce") && !json_get(command, "commitment") &&
+           !json_text_is(command, "on", "table");
+}
+
+static bool read_kind(const char *command, RequestKind *kind, Problem *problem) {
+    size_t size = strlen(command);
+    if (size > LIMIT_BODY_BYTES - ENVELOPE_BYTES)
+        return REFUSE(problem, PROBLEM_TOO_LARGE, "the command is over the limit of %d KiB",
+                      LIMIT_BODY_BYTES / 1024);
+    cJSON *json = json_parse(command, size, problem);
+    if (!json)
+        return false;
+    bool is_object = cJSON_IsObject(json);
+    *kind = is_plain_roll(json) ? REQUEST_ROLL : REQUEST_COMMAND;
+    cJSON_Delete(json);
+    return is_object || REFUSE(problem, PROBLEM_BAD_REQUEST,
+                               "a command is a JSON object, such as "
+                               "{\"type\":\"chat\",\"text\":\"hello\"}");
+}
+
+static void reopen_object(Buffer *object) {
+    size_t size = (size_t)(strrchr(object->data, '}') - object->data);
+    while (isspace((unsigned char)object->data[size - 1]))
+        size--;
+    buffer_truncate(object, size);
+}
+
+int session_command(Session *session, const char *command) {
+    Request *request = add_request(session, REQUEST_COMMAND, command);
+    int ref = request->ref;
+    Problem problem;
+    if (read_kind(command, &request->kind, &problem)) {
+        reopen_object(&request->text);
+        outbox_flush(session);
+    } else {
+        refuse(session, request, problem, NULL);
+        session_wake(session);
+    }
+    return ref;
+}
+
+int session_roll(Session *session, const char *notation, const char *visibility) {
+    Buffer command = {0};
+    json_open(&command, NULL, '{');
+    json_text(&command, "type", "roll");
+    json_text(&command, "notation", notation);
+    if (visibility)
+        json_text(&command, "visibility", visibility);
+    json_close(&command, '}');
+    int ref = session_command(session, command.data);
+    buffer_finish(&command);
+    return ref;
+}
+
+int session_get(Session *session, const char *path) {
+    int ref = add_request(session, REQUEST_GET, path)->ref;
+    outbox_flush(session);
+    return ref;
+}

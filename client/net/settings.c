@@ -1,0 +1,164 @@
+#include "settings.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <utf8proc.h>
+
+#include "alloc.h"
+#include "json_get.h"
+#include "settings_file.h"
+
+struct Settings {
+    SettingsFile file;
+};
+
+Settings *settings_open(const char *folder) {
+    Settings *settings = ALLOC(Settings, 1);
+    settings_file_init(&settings->file, folder);
+    return settings;
+}
+
+void settings_close(Settings *settings) {
+    if (!settings)
+        return;
+    settings_file_finish(&settings->file);
+    free(settings);
+}
+
+const char *settings_trouble(const Settings *settings) {
+    return settings->file.trouble.code ? settings->file.trouble.message : NULL;
+}
+
+static cJSON *part(const Settings *settings, const char *name) {
+    return cJSON_GetObjectItemCaseSensitive(settings->file.tree, name);
+}
+
+static void put(cJSON *object, const char *name, cJSON *value) {
+    cJSON_DeleteItemFromObjectCaseSensitive(object, name);
+    cJSON_AddItemToObject(object, name, alloc_checked(value));
+}
+
+const char *settings_text(const Settings *settings, const char *name, const char *fallback) {
+    return json_get_text(part(settings, "preferences"), name, fallback);
+}
+
+double settings_number(const Settings *settings, const char *name, double fallback) {
+    return json_get_number(part(settings, "preferences"), name, fallback);
+}
+
+static void set_preference(Settings *settings, const char *name, cJSON *value) {
+    settings_file_begin(&settings->file);
+    put(part(settings, "preferences"), name, value);
+    settings_file_commit(&settings->file);
+}
+
+void settings_set_text(Settings *settings, const char *name, const char *text) {
+    /* Text that is not UTF-8 would make the whole file unreadable. */
+    bool readable = utf8proc_decompose((const uint8_t *)text, 0, NULL, 0, UTF8PROC_NULLTERM) >= 0;
+    const char *old = settings_text(settings, name, NULL);
+    if (readable && (!old || strcmp(old, text) != 0))
+        set_preference(settings, name, cJSON_CreateString(text));
+}
+
+void settings_set_number(Settings *settings, const char *name, double number) {
+    if (settings_number(settings, name, NAN) != number)
+        set_preference(settings, name, cJSON_CreateNumber(number));
+}
+
+static bool read_room(const cJSON *entry, SavedRoom *room) {
+    *room = (SavedRoom){
+        .key = json_get_text(entry, "key", ""),
+        .room = json_get_text(entry, "room", ""),
+        .room_name = json_get_text(entry, "room_name", ""),
+        .server = json_get_text(entry, "server", ""),
+        .player = json_get_text(entry, "player", ""),
+        .player_name = json_get_text(entry, "player_name", ""),
+        .token = json_get_text(entry, "token", ""),
+        .commitment = json_get_text(entry, "commitment", ""),
+        .nonce = json_get_text(entry, "nonce", ""),
+        .rolls_seen = json_get_integer(entry, "rolls_seen", 0),
+    };
+    return entry != NULL;
+}
+
+static void write_commitment(cJSON *entry, const SavedRoom *room) {
+    put(entry, "commitment", cJSON_CreateString(room->commitment));
+    put(entry, "nonce", cJSON_CreateString(room->nonce));
+    put(entry, "rolls_seen", cJSON_CreateNumber((double)room->rolls_seen));
+}
+
+static cJSON *write_room(const SavedRoom *room) {
+    cJSON *entry = alloc_checked(cJSON_CreateObject());
+    put(entry, "key", cJSON_CreateString(room->key));
+    put(entry, "room", cJSON_CreateString(room->room));
+    put(entry, "room_name", cJSON_CreateString(room->room_name));
+    put(entry, "server", cJSON_CreateString(room->server));
+    put(entry, "player", cJSON_CreateString(room->player));
+    put(entry, "player_name", cJSON_CreateString(room->player_name));
+    put(entry, "token", cJSON_CreateString(room->token));
+    write_commitment(entry, room);
+    return entry;
+}
+
+static cJSON *find_entry(const Settings *settings, const char *key, const char *id) {
+    for (cJSON *entry = part(settings, "rooms")->child; entry; entry = entry->next)
+        if (json_text_is(entry, "key", key) && json_text_is(entry, "room", id))
+            return entry;
+    return NULL;
+}
+
+static cJSON *find_own_entry(const Settings *settings, const SavedRoom *room) {
+    cJSON *entry = find_entry(settings, room->key, room->room);
+    return json_text_is(entry, "token", room->token) ? entry : NULL;
+}
+
+static void drop_entry(Settings *settings, cJSON *entry) {
+    cJSON_Delete(cJSON_DetachItemViaPointer(part(settings, "rooms"), entry));
+}
+
+bool settings_recent_room(const Settings *settings, size_t index, SavedRoom *room) {
+    return read_room(cJSON_GetArrayItem(part(settings, "rooms"), (int)index), room);
+}
+
+bool settings_find_room(Settings *settings, const char *key, const char *id, SavedRoom *room) {
+    settings_file_read(&settings->file);
+    return read_room(find_entry(settings, key, id), room);
+}
+
+void settings_save_room(Settings *settings, const SavedRoom *room) {
+    cJSON *entry = write_room(room);
+    settings_file_begin(&settings->file);
+    drop_entry(settings, find_entry(settings, room->key, room->room));
+    cJSON_InsertItemInArray(part(settings, "rooms"), 0, entry);
+    settings_file_commit(&settings->file);
+}
+
+void settings_save_commitment(Settings *settings, const SavedRoom *room) {
+    settings_file_begin(&settings->file);
+    cJSON *entry = find_own_entry(settings, room);
+    if (entry && !json_text_is(entry, "commitment", room->commitment))
+        write_commitment(entry, room);
+    settings_file_commit(&settings->file);
+}
+
+void settings_forget_room(Settings *settings, const SavedRoom *room) {
+    settings_file_begin(&settings->file);
+    drop_entry(settings, find_own_entry(settings, room));
+    settings_file_commit(&settings->file);
+}
+
+bool settings_trusts(const Settings *settings, const char *key, const char *server) {
+    return json_get_flag(json_get(part(settings, "addresses"), key), server);
+}
+
+void settings_trust(Settings *settings, const char *key, const char *server) {
+    if (settings_trusts(settings, key, server))
+        return;
+    settings_file_begin(&settings->file);
+    cJSON *addresses = part(settings, "addresses");
+    if (!cJSON_IsObject(json_get(addresses, key)))
+        put(addresses, key, cJSON_CreateObject());
+    put(cJSON_GetObjectItemCaseSensitive(addresses, key), server, cJSON_CreateTrue());
+    settings_file_commit(&settings->file);
+}
