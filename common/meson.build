@@ -7,9 +7,12 @@ common_lib = static_library(
     'die.c',
     'furniture.c',
     'geometry.c',
+    'log.c',
     'problem.c',
     'quat.c',
     'stand_in.c',
+    'text.c',
+    'timestamp.c',
   ),
   dependencies: [libm, utf8proc],
 )

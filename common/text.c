@@ -1,0 +1,92 @@
+#include "text.h"
+
+#include <string.h>
+#include <utf8proc.h>
+
+#include "alloc.h"
+
+/* The character at `*text`, which is moved past it. Negative, and one byte, if it is not UTF-8. */
+static int32_t next_character(const char **text) {
+    int32_t character;
+    utf8proc_ssize_t length = utf8proc_iterate((const uint8_t *)*text, -1, &character);
+    *text += length > 0 ? length : 1;
+    return character;
+}
+
+bool text_is_utf8(const char *text, size_t size) {
+    for (size_t at = 0; at < size;) {
+        int32_t character;
+        utf8proc_ssize_t length =
+            utf8proc_iterate((const uint8_t *)text + at, (utf8proc_ssize_t)(size - at), &character);
+        if (character <= 0)
+            return false;
+        at += (size_t)length;
+    }
+    return true;
+}
+
+static bool is_control(int32_t character) {
+    const utf8proc_property_t *property = utf8proc_get_property(character);
+    switch (property->bidi_class) {
+    case UTF8PROC_BIDI_CLASS_LRE:
+    case UTF8PROC_BIDI_CLASS_LRO:
+    case UTF8PROC_BIDI_CLASS_RLE:
+    case UTF8PROC_BIDI_CLASS_RLO:
+    case UTF8PROC_BIDI_CLASS_PDF:
+    case UTF8PROC_BIDI_CLASS_LRI:
+    case UTF8PROC_BIDI_CLASS_RLI:
+    case UTF8PROC_BIDI_CLASS_FSI:
+    case UTF8PROC_BIDI_CLASS_PDI:
+        return true;
+    default:
+        return property->category == UTF8PROC_CATEGORY_CC ||
+               property->category == UTF8PROC_CATEGORY_ZL ||
+               property->category == UTF8PROC_CATEGORY_ZP;
+    }
+}
+
+static bool is_space(int32_t character) {
+    return utf8proc_category(character) == UTF8PROC_CATEGORY_ZS;
+}
+
+bool text_check_line(const char *text, const char *what, size_t limit, Problem *problem) {
+    for (size_t count = 1; *text; count++) {
+        int32_t character = next_character(&text);
+        if (count > limit)
+            return REFUSE(problem, PROBLEM_OVER_LIMIT,
+                          "%s is longer than the limit of %zu characters", what, limit);
+        if (is_control(character))
+            return REFUSE(problem, PROBLEM_BAD_REQUEST,
+                          "%s holds the control character U+%04X: remove it", what,
+                          (unsigned)character);
+    }
+    return true;
+}
+
+bool text_is_blank(const char *text) {
+    while (*text) {
+        int32_t character = next_character(&text);
+        if (!is_space(character) && !utf8proc_get_property(character)->ignorable)
+            return false;
+    }
+    return true;
+}
+
+void text_trim(char *text) {
+    const char *start = NULL;
+    const char *end = text;
+    for (const char *at = text; *at;) {
+        const char *here = at;
+        if (is_space(next_character(&at)))
+            continue;
+        start = start ? start : here;
+        end = at;
+    }
+    size_t size = start ? (size_t)(end - start) : 0;
+    memmove(text, end - size, size);
+    text[size] = '\0';
+}
+
+char *text_composed(const char *text) {
+    return alloc_checked(utf8proc_NFC((const uint8_t *)text));
+}
