@@ -3,39 +3,45 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "stand_in.h"
-
 #define DIGIT_BASE 10
-#define HIGHEST_PLACE (SIDES_MAX / DIGIT_BASE)
 
-/* As on percentile dice, the tens die reads 00, 10, 20 and so on. */
-static void write_digit(DieLabel *label, int32_t place, int face) {
-    size_t length = 0;
-    label->text[length++] = (char)('0' + face % DIGIT_BASE);
-    for (; place >= DIGIT_BASE; place /= DIGIT_BASE)
-        label->text[length++] = '0';
-}
+/* Between these two, a style is its number of sides. */
+#define STYLE_FATE 0
+#define STYLE_UNITS (DIE_MAX_FACES + 1)
 
-static bool stands_in_alone(DieKind kind, int32_t sides) {
+int die_style(DieKind kind, int32_t sides, int32_t place) {
+    int32_t power = 1;
+    for (int style = STYLE_UNITS; style < DIE_STYLE_COUNT; style++, power *= DIGIT_BASE)
+        if (kind == DIE_D10 && place == power)
+            return style;
     bool single = sides == SIDES_FATE || (sides >= 1 && sides <= DIE_MAX_FACES);
-    return single && stand_in_for(sides).kind == kind;
+    if (!single || stand_in_for(sides).kind != kind)
+        return die_kind_faces(kind);
+    return sides == SIDES_FATE ? STYLE_FATE : sides;
 }
 
-DieLabel die_label(DieKind kind, int32_t sides, int32_t place, int face) {
+static StandIn single_stand_in(int style) {
+    return stand_in_for(style == STYLE_FATE ? SIDES_FATE : style);
+}
+
+DieKind die_style_kind(int style) {
+    return style >= STYLE_UNITS ? DIE_D10 : single_stand_in(style).kind;
+}
+
+DieLabel die_style_label(int style, int face) {
     DieLabel label = {0};
-    int32_t highest = die_kind_faces(kind);
-    int32_t value = face;
-    if (kind == DIE_D10 && place >= 1 && place <= HIGHEST_PLACE) {
-        write_digit(&label, place, face);
-    } else if (!stands_in_alone(kind, sides)) {
-        snprintf(label.text, sizeof label.text, "%d", value);
-    } else if (stand_in_value(stand_in_for(sides), &(uint8_t){(uint8_t)face}, &value)) {
-        highest = sides;
-        if (sides != SIDES_FATE)
+    int32_t value;
+    if (style >= STYLE_UNITS) {
+        /* As on percentile dice, the tens read 00, 10, 20 and so on. */
+        memset(label.text, '0', (size_t)(style - STYLE_UNITS) + 1);
+        label.text[0] = (char)('0' + face % DIGIT_BASE);
+    } else if (stand_in_value(single_stand_in(style), &(uint8_t){(uint8_t)face}, &value)) {
+        if (style != STYLE_FATE)
             snprintf(label.text, sizeof label.text, "%d", value);
         else if (value != 0)
             label.text[0] = value > 0 ? '+' : '-';
     }
-    label.underlined = highest >= 9 && (!strcmp(label.text, "6") || !strcmp(label.text, "9"));
+    bool has_a_nine = style >= 9;
+    label.underlined = has_a_nine && (!strcmp(label.text, "6") || !strcmp(label.text, "9"));
     return label;
 }

@@ -6,10 +6,9 @@
 
 #include "picture.h"
 #include "problem.h"
+#include "quality.h"
 
 typedef struct Renderer Renderer;
-
-typedef enum { QUALITY_LOW, QUALITY_MEDIUM, QUALITY_HIGH, QUALITY_COUNT } Quality;
 
 /* NULL if the driver refuses our shaders. */
 Renderer *renderer_create(Problem *problem);
@@ -23,11 +22,15 @@ bool renderer_load_dice_model(Renderer *renderer, const char *path, Problem *pro
  * bound. */
 void renderer_draw(Renderer *renderer, const Picture *picture);
 
+/* Once the picture stops changing, it is drawn once more at the best quality, and kept. True until
+ * then: a window that skips still frames should go on drawing. */
+bool renderer_wants_frame(const Renderer *renderer);
+
 /* Tells how long the last frame took, from before renderer_draw() until after the swap, and with no
  * sleep counted, so that quality can adapt. */
 void renderer_adapt(Renderer *renderer, double frame_seconds);
 
 Quality renderer_quality(const Renderer *renderer);
 
-/* Holds the quality at one level: renderer_adapt() then does nothing. */
+/* Holds the quality of moving pictures at one level: renderer_adapt() then does nothing. */
 void renderer_fix_quality(Renderer *renderer, Quality quality);

@@ -1,5 +1,5 @@
-/* Plays the table's sounds. With no sound device every call does nothing, and while nothing sounds
- * the device is paused. Call from one thread. */
+/* Plays the table's sounds. With no sound device every call does nothing. While nothing sounds,
+ * nothing is synthesised: the device is handed zeros, as it would be if SDL paused it. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,0 +1,25 @@
+/* Draws the dice, in one batch for each style. */
+#pragma once
+
+#include "die_label.h"
+#include "die_mesh.h"
+#include "model_file.h"
+#include "picture.h"
+#include "surface.h"
+
+typedef struct Dice Dice;
+
+Dice *dice_create(void);
+void dice_destroy(Dice *dice);
+
+/* Draws plain d6s as this model from now on. It is not kept. */
+void dice_use_model(Dice *dice, const Model *model);
+
+/* Takes one frame's dice, for the three steps below. */
+void dice_prepare(Dice *dice, const Pass *pass, const DrawnDie *drawn, size_t count);
+
+void dice_cast_shadows(const Dice *dice, const Pass *pass);
+void dice_draw(const Dice *dice, const Pass *pass);
+
+/* Contact shadows, glows and rings, blended onto the felt. */
+void dice_draw_footings(const Dice *dice, const Pass *pass);

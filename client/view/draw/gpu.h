@@ -1,0 +1,25 @@
+/* Meshes and textures in the driver's hands. */
+#pragma once
+
+#include <epoxy/gl.h>
+
+#include "image.h"
+#include "mesh.h"
+
+/* Attributes from here on are free for instances. */
+#define FIRST_INSTANCE_ATTRIBUTE 5
+
+/* A zeroed GpuMesh is empty, and may be finished. */
+typedef struct {
+    GLuint vertex_array, vertex_buffer, index_buffer;
+    GLsizei index_count;
+    Vec3 low, high; /* its bounds */
+} GpuMesh;
+
+/* Replaces whatever it held. */
+void gpu_mesh_upload(GpuMesh *gpu, const Mesh *mesh);
+void gpu_mesh_draw(const GpuMesh *gpu);
+void gpu_mesh_finish(GpuMesh *gpu);
+
+/* A repeating texture with mipmaps, for glDeleteTextures(). */
+GLuint gpu_texture_create(const Image *image);

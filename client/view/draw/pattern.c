@@ -1,0 +1,95 @@
+#include "pattern.h"
+
+#include "alloc.h"
+#include "vec.h"
+
+#define FELT_PIXELS 256
+#define WOOD_PIXELS 512
+#define CLOUD_PIXELS 64
+
+/* The finaliser of Appleby's MurmurHash3. */
+float pattern_random(uint32_t a, uint32_t b) {
+    uint32_t bits = a * 0x9E3779B1u + b * 0x7FEB352Du + 1;
+    bits = (bits ^ bits >> 16) * 0x85EBCA6Bu;
+    bits = (bits ^ bits >> 13) * 0xC2B2AE35u;
+    return (float)((bits ^ bits >> 16) >> 8) / (1 << 24);
+}
+
+/* Smooth noise from -0.5 to 0.5 on a lattice of `columns` by `rows` to a tile, both powers of two.
+ * `u` and `v` are not negative. */
+static float noise(float u, float v, uint32_t columns, uint32_t rows, uint32_t seed) {
+    float x = u * columns, y = v * rows;
+    uint32_t column = (uint32_t)x, row = (uint32_t)y;
+    x -= column;
+    y -= row;
+    x = x * x * (3 - 2 * x);
+    y = y * y * (3 - 2 * y);
+    uint32_t left = (column & (columns - 1)) + (seed << 16);
+    uint32_t right = ((column + 1) & (columns - 1)) + (seed << 16);
+    uint32_t low = row & (rows - 1), high = (row + 1) & (rows - 1);
+    return (pattern_random(left, low) * (1 - x) + pattern_random(right, low) * x) * (1 - y) +
+           (pattern_random(left, high) * (1 - x) + pattern_random(right, high) * x) * y - 0.5f;
+}
+
+static Vec3 plain(float u, float v) {
+    (void)u;
+    (void)v;
+    return (Vec3){1, 1, 1};
+}
+
+/* Short fibres lying both ways, over a faint mottle. */
+static Vec3 felt(float u, float v) {
+    float fibres = noise(u, v, 256, 64, 1) + noise(u, v, 64, 256, 2) + noise(u, v, 256, 256, 3);
+    float shade = 0.72f + 0.19f * fibres + 0.07f * noise(u, v, 32, 32, 4) +
+                  0.03f * noise(u, v, 8, 8, 5);
+    return (Vec3){shade, shade, shade};
+}
+
+/* Growth rings that wander, each darkening towards its late wood, crossed by long pores. */
+static Vec3 wood(float u, float v) {
+    const float rings_per_tile = 22;
+    float wander = 3.4f * noise(u, v, 2, 4, 6) + 1.0f * noise(u, v, 4, 16, 7);
+    float ring = v * rings_per_tile + wander;
+    ring -= floorf(ring);
+    float late = ring * ring * float_min(1, (1 - ring) * 6);
+    float streaks = 0.30f * noise(u, v, 2, 32, 8) + 0.26f * noise(u, v, 32, 512, 9);
+    float dark = float_clamp(0.26f + 0.42f * late + streaks, 0, 1);
+    return vec3_lerp((Vec3){1, 1, 1}, (Vec3){0.30f, 0.22f, 0.18f}, dark);
+}
+
+static float cloud_channel(float u, float v, uint32_t seed) {
+    return 0.5f + 0.72f * noise(u, v, 4, 4, seed) + 0.28f * noise(u, v, 8, 8, seed + 1);
+}
+
+static Vec3 cloud(float u, float v) {
+    return (Vec3){cloud_channel(u, v, 10), cloud_channel(u, v, 12), cloud_channel(u, v, 14)};
+}
+
+static uint8_t to_byte(float level) {
+    return (uint8_t)(float_clamp(level, 0, 1) * UINT8_MAX + 0.5f);
+}
+
+Image pattern_paint(Pattern pattern) {
+    static const struct {
+        int size;
+        Vec3 (*color_at)(float u, float v);
+    } painters[PATTERN_COUNT] = {
+        [PATTERN_PLAIN] = {2, plain},
+        [PATTERN_FELT] = {FELT_PIXELS, felt},
+        [PATTERN_WOOD] = {WOOD_PIXELS, wood},
+        [PATTERN_CLOUD] = {CLOUD_PIXELS, cloud},
+    };
+    int size = painters[pattern].size;
+    Image image = {IMAGE_LINEAR, size, size, ALLOC(uint8_t, (size_t)size * size * 4)};
+    uint8_t *out = image.pixels;
+    for (int y = 0; y < size; y++) {
+        for (int x = 0; x < size; x++) {
+            Vec3 color = painters[pattern].color_at((float)x / size, (float)y / size);
+            *out++ = to_byte(color.x);
+            *out++ = to_byte(color.y);
+            *out++ = to_byte(color.z);
+            *out++ = UINT8_MAX;
+        }
+    }
+    return image;
+}

@@ -1,0 +1,17 @@
+/* The textures of felt, wood and the like, made from noise. Each repeats without a seam. */
+#pragma once
+
+#include "image.h"
+
+typedef enum {
+    PATTERN_PLAIN,
+    PATTERN_FELT,
+    PATTERN_WOOD, /* the grain runs along U */
+    PATTERN_CLOUD, /* three unrelated soft noises, one in each colour */
+    PATTERN_COUNT,
+} Pattern;
+
+Image pattern_paint(Pattern pattern);
+
+/* Evenly spread from 0 to 1, and always the same for the same two numbers. */
+float pattern_random(uint32_t a, uint32_t b);

@@ -1,0 +1,25 @@
+/* The levels of quality, and choosing one from how long frames take. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum { QUALITY_LOW, QUALITY_MEDIUM, QUALITY_HIGH, QUALITY_COUNT } Quality;
+
+typedef struct {
+    const char *name;
+    int samples; /* for each pixel */
+    int shadow_pixels;
+    int shadow_taps;
+    bool fine_filtering;
+} QualitySettings;
+
+QualitySettings quality_settings(Quality quality);
+
+/* Set `quality` and zero the rest to begin. */
+typedef struct {
+    Quality quality;
+    int slow_frames, quick_frames;
+    int falls; /* each one doubles the wait before the next rise */
+} QualityGovernor;
+
+void quality_govern(QualityGovernor *governor, double frame_seconds);

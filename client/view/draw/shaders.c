@@ -1,0 +1,124 @@
+#include "shaders.h"
+
+#include <stdlib.h>
+
+#include "alloc.h"
+#include "gl_program.h"
+
+/* Each file of shaders/ wraps itself in this, and so is included as one string. */
+#define GLSL(...) #__VA_ARGS__
+
+#define FRAME_BINDING 0
+
+static const char common_source[] =
+#include "shaders/common.glsl"
+    ;
+static const char surface_vertex[] =
+#include "shaders/surface.vert.glsl"
+    ;
+static const char surface_fragment[] =
+#include "shaders/surface.frag.glsl"
+    ;
+static const char resin_vertex[] =
+#include "shaders/resin.vert.glsl"
+    ;
+static const char resin_fragment[] =
+#include "shaders/resin.frag.glsl"
+    ;
+static const char footing_vertex[] =
+#include "shaders/footing.vert.glsl"
+    ;
+static const char footing_fragment[] =
+#include "shaders/footing.frag.glsl"
+    ;
+static const char caster_vertex[] =
+#include "shaders/caster.vert.glsl"
+    ;
+static const char caster_fragment[] =
+#include "shaders/caster.frag.glsl"
+    ;
+
+/* A software renderer pays for both sides of a branch, so features are constants, not uniforms. */
+typedef struct {
+    const char *vertex, *fragment;
+    bool shadowed, glossy;
+} Recipe;
+
+static const Recipe recipes[SHADER_COUNT] = {
+    [SHADER_DISTANT] = {surface_vertex, surface_fragment},
+    [SHADER_MATTE] = {surface_vertex, surface_fragment, .shadowed = true},
+    [SHADER_GLOSSY] = {surface_vertex, surface_fragment, .shadowed = true, .glossy = true},
+    [SHADER_RESIN] = {resin_vertex, resin_fragment, .shadowed = true},
+    [SHADER_FOOTING] = {footing_vertex, footing_fragment},
+    [SHADER_CASTER] = {caster_vertex, caster_fragment},
+};
+
+static const char *const uniform_names[UNIFORM_COUNT] = {
+    [UNIFORM_MODEL] = "model",
+    [UNIFORM_MODEL_NORMAL] = "model_normal",
+    [UNIFORM_TINT] = "tint",
+    [UNIFORM_UV_SCALE] = "uv_scale",
+    [UNIFORM_SHINE] = "shine",
+    [UNIFORM_GLOSS] = "gloss",
+    [UNIFORM_LABEL_RANGE] = "label_range",
+    [UNIFORM_FACE_NORMALS] = "face_normals",
+    [UNIFORM_OPPOSITES] = "opposites",
+    [UNIFORM_INRADIUS] = "inradius",
+};
+
+static const char *const sampler_names[UNIT_COUNT] = {
+    [UNIT_PATTERN] = "pattern", [UNIT_LABELS] = "labels", [UNIT_SHADOW_MAP] = "shadow_map"};
+
+static char *whole_source(Recipe recipe, bool soft_shadows, const char *stage) {
+    return alloc_format("const bool SHADOWED = bool(%d), GLOSSY = bool(%d), "
+                        "SOFT_SHADOWS = bool(%d);\n%s\n%s\n",
+                        recipe.shadowed, recipe.glossy, soft_shadows, common_source, stage);
+}
+
+static bool build(Program *program, Recipe recipe, bool soft_shadows, Problem *problem) {
+    char *vertex = whole_source(recipe, false, recipe.vertex);
+    char *fragment = whole_source(recipe, soft_shadows, recipe.fragment);
+    GLuint name = program->name = gl_program_create(vertex, fragment, problem);
+    free(vertex);
+    free(fragment);
+    if (!name)
+        return false;
+    glUseProgram(name);
+    glUniformBlockBinding(name, glGetUniformBlockIndex(name, "Frame"), FRAME_BINDING);
+    for (int unit = 0; unit < UNIT_COUNT; unit++)
+        glUniform1i(glGetUniformLocation(name, sampler_names[unit]), unit);
+    for (int i = 0; i < UNIFORM_COUNT; i++)
+        program->uniforms[i] = glGetUniformLocation(name, uniform_names[i]);
+    glUseProgram(0);
+    return true;
+}
+
+bool shaders_init(Shaders *shaders, Problem *problem) {
+    *shaders = (Shaders){0};
+    glGenBuffers(1, &shaders->frame_buffer);
+    for (Shader shader = 0; shader < SHADER_COUNT; shader++)
+        for (int soft = 0; soft <= recipes[shader].shadowed; soft++)
+            if (!build(&shaders->programs[soft][shader], recipes[shader], soft, problem))
+                return false;
+    return true;
+}
+
+void shaders_finish(Shaders *shaders) {
+    for (Shader shader = 0; shader < SHADER_COUNT; shader++)
+        for (int soft = 0; soft <= 1; soft++)
+            glDeleteProgram(shaders->programs[soft][shader].name);
+    glDeleteBuffers(1, &shaders->frame_buffer);
+}
+
+void shaders_begin_frame(Shaders *shaders, const FrameUniforms *frame) {
+    shaders->soft_shadows = frame->shadow_taps > 1;
+    glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BINDING, shaders->frame_buffer);
+    glBufferData(GL_UNIFORM_BUFFER, sizeof *frame, frame, GL_STREAM_DRAW);
+}
+
+const GLint *shaders_use(const Shaders *shaders, Shader shader) {
+    bool soft = shaders->soft_shadows && recipes[shader].shadowed;
+    const Program *program = &shaders->programs[soft][shader];
+    glUseProgram(program->name);
+    return program->uniforms;
+}

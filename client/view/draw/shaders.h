@@ -1,0 +1,65 @@
+/* The renderer's programs, and what they all know about the frame. */
+#pragma once
+
+#include <epoxy/gl.h>
+
+#include "problem.h"
+#include "vec.h"
+
+typedef enum {
+    SHADER_DISTANT, /* a matte surface that nothing moving shades */
+    SHADER_MATTE,
+    SHADER_GLOSSY,
+    SHADER_RESIN,
+    SHADER_FOOTING,
+    SHADER_CASTER,
+    SHADER_COUNT,
+} Shader;
+
+typedef enum {
+    UNIFORM_MODEL,
+    UNIFORM_MODEL_NORMAL,
+    UNIFORM_TINT,
+    UNIFORM_UV_SCALE,
+    UNIFORM_SHINE,
+    UNIFORM_GLOSS,
+    UNIFORM_LABEL_RANGE,
+    UNIFORM_FACE_NORMALS,
+    UNIFORM_OPPOSITES,
+    UNIFORM_INRADIUS,
+    UNIFORM_COUNT,
+} Uniform;
+
+typedef enum { UNIT_PATTERN, UNIT_LABELS, UNIT_SHADOW_MAP, UNIT_COUNT } TextureUnit;
+
+/* The `Frame` block of shaders/common.glsl, laid out as std140. */
+typedef struct {
+    float to_screen[4][4];
+    float to_shadow[4][4];
+    Vec3 eye;
+    float shadow_blur;
+    Vec3 lamp;
+    float shadow_lift;
+    int32_t shadow_taps;
+    int32_t padding[3];
+} FrameUniforms;
+
+typedef struct {
+    GLuint name;
+    GLint uniforms[UNIFORM_COUNT];
+} Program;
+
+typedef struct {
+    Program programs[2][SHADER_COUNT]; /* with one tap of the shadow map, and with several */
+    bool soft_shadows;
+    GLuint frame_buffer;
+} Shaders;
+
+/* Finish them even if this fails. */
+bool shaders_init(Shaders *shaders, Problem *problem);
+void shaders_finish(Shaders *shaders);
+
+void shaders_begin_frame(Shaders *shaders, const FrameUniforms *frame);
+
+/* Makes a program current, and gives the locations of its uniforms. */
+const GLint *shaders_use(const Shaders *shaders, Shader shader);

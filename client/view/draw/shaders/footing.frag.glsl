@@ -1,0 +1,38 @@
+/* What a die does to the felt near it: a contact shadow, a stain of its colour, a glow and rings.
+ * The result is premultiplied, and already in sRGB. */
+GLSL(
+in vec3 v_local;
+in vec2 v_spread;
+flat in float v_reach;
+flat in vec3 v_color;
+flat in vec4 v_state; /* dim, glow, marked, hovered */
+
+uniform vec3 face_normals[10]; /* one of each opposite pair */
+uniform float opposites;       /* 1 if the faces come in pairs, else 0 */
+uniform float inradius;
+
+out vec4 pixel;
+
+float ring(float radius, float at, float half_width, float blur) {
+    return clamp(0.5 + (half_width - abs(radius - at)) / blur, 0.0, 1.0);
+}
+
+void main() {
+    float outside = 0.0;
+    for (int i = 0; i < 10; i++) {
+        float along = dot(face_normals[i], v_local);
+        outside = max(outside, max(along, -along * opposites));
+    }
+    float gap = max(outside - inradius, 0.0) / 0.0036;
+    float radius = length(v_spread);
+    float near = smoothstep(1.75, 0.9, radius) / (1.0 + gap + gap * gap);
+    vec4 over = vec4(sqrt(v_color) * 0.5 * near * (1.0 - near) * (1.0 - v_state.x), 0.85 * near);
+
+    float halo = max(1.0 - radius / v_reach, 0.0);
+    over.rgb += v_state.y * vec3(1.0, 0.74, 0.26) * 1.5 * halo * halo;
+
+    float blur = max(fwidth(radius), 0.001);
+    over = mix(over, vec4(0.95), 0.8 * v_state.w * ring(radius, 1.35, 0.035, blur));
+    pixel = mix(over, vec4(1.0, 0.27, 0.16, 1.0), v_state.z * ring(radius, 1.55, 0.1, blur));
+}
+)

@@ -1,0 +1,26 @@
+/* A square of ground under each die. Attributes 5 to 8 are a DieInstance. */
+GLSL(
+layout(location = 0) in vec3 position; /* from -1 to 1 along X and Z */
+layout(location = 5) in vec4 place;    /* and the die's radius */
+layout(location = 6) in vec4 rotation;
+layout(location = 7) in vec4 color;
+layout(location = 8) in vec4 state;
+
+out vec3 v_local;
+out vec2 v_spread; /* in radii from under the die's centre */
+flat out float v_reach;
+flat out vec3 v_color;
+flat out vec4 v_state;
+
+const float ABOVE_FELT = 0.0002;
+
+void main() {
+    v_reach = state.y > 0.0 ? 2.8 : 1.75;
+    v_spread = position.xz * v_reach;
+    vec3 world = vec3(place.x + v_spread.x * place.w, ABOVE_FELT, place.z + v_spread.y * place.w);
+    v_local = unrotate(rotation, world - place.xyz);
+    v_color = color.rgb;
+    v_state = state;
+    gl_Position = to_screen * vec4(world, 1.0);
+}
+)
