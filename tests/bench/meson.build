@@ -1,0 +1,4 @@
+if get_option('client')
+  executable('bench_draw', 'bench_draw.c', dependencies: stage)
+  executable('gallery', 'gallery.c', dependencies: stage)
+endif

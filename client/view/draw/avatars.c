@@ -30,9 +30,12 @@ static void build_face(Mesh *mesh) {
     solid_ellipsoid(mesh, (Vec3){0}, (Vec3){HEAD_RADIUS, HEAD_RADIUS, HEAD_RADIUS});
     mesh_paint(mesh, 0, color_from_hex(FACE_COLOR));
     for (int side = -1; side <= 1; side += 2) {
-        add_feature(mesh, (Vec2){side * 0.36f, 0}, (Vec3){0.015f, 0.022f, 0.007f}, -0.001f, DARK_COLOR);
-        add_feature(mesh, (Vec2){side * 0.36f + 0.03f, 0.06f}, (Vec3){0.005f, 0.005f, 0.002f}, 0.005f, 0xffffff);
-        add_feature(mesh, (Vec2){side * 0.62f, -0.25f}, (Vec3){0.02f, 0.014f, 0.004f}, -0.002f, CHEEK_COLOR);
+        add_feature(mesh, (Vec2){side * 0.36f, 0}, (Vec3){0.015f, 0.022f, 0.007f}, -0.001f,
+                    DARK_COLOR);
+        add_feature(mesh, (Vec2){side * 0.36f + 0.03f, 0.06f}, (Vec3){0.005f, 0.005f, 0.002f},
+                    0.005f, 0xffffff);
+        add_feature(mesh, (Vec2){side * 0.62f, -0.25f}, (Vec3){0.02f, 0.014f, 0.004f}, -0.002f,
+                    CHEEK_COLOR);
     }
     const int smile_points = 9;
     const float smile_width = 0.18f, smile_depth = 0.09f, smile_at = -0.37f, lip = 0.06f;
@@ -50,8 +53,10 @@ static void build_face(Mesh *mesh) {
 }
 
 static void build_hat(Mesh *mesh) {
-    const Vec2 brim[] = {{0.118f, 0.022f}, {0.134f, 0.03f}, {0.135f, 0.05f}, {0.127f, 0.068f}, {0.112f, 0.072f}};
-    const Vec2 crown[] = {{0.12f, 0.065f}, {0.108f, 0.1f}, {0.08f, 0.132f}, {0.042f, 0.152f}, {0, 0.158f}};
+    const Vec2 brim[] = {
+        {0.118f, 0.022f}, {0.134f, 0.03f}, {0.135f, 0.05f}, {0.127f, 0.068f}, {0.112f, 0.072f}};
+    const Vec2 crown[] = {
+        {0.12f, 0.065f}, {0.108f, 0.1f}, {0.08f, 0.132f}, {0.042f, 0.152f}, {0, 0.158f}};
     solid_lathe(mesh, PROFILE(brim), SEGMENTS);
     mesh_paint(mesh, 0, vec3_scale(COLOR_WHITE, 0.6f));
     solid_lathe(mesh, PROFILE(crown), SEGMENTS);
@@ -60,13 +65,19 @@ static void build_hat(Mesh *mesh) {
 }
 
 static void build_torso(Mesh *mesh) {
-    const Vec2 chest[] = {{WAIST_RADIUS, -WAIST_DROP}, {0.166f, -0.42f}, {0.15f, -0.3f}, {0.13f, -0.22f},
-                          {0.1f, -0.17f}, {0.05f, -0.14f}};
-    const Vec2 scarf[] = {{0.07f, -0.175f}, {0.103f, -0.165f}, {0.112f, -0.14f}, {0.098f, -0.113f}, {0.05f, -0.1f}};
+    const Vec2 chest[] = {{WAIST_RADIUS, -WAIST_DROP},
+                          {0.166f, -0.42f},
+                          {0.15f, -0.3f},
+                          {0.13f, -0.22f},
+                          {0.1f, -0.17f},
+                          {0.05f, -0.14f}};
+    const Vec2 scarf[] = {
+        {0.07f, -0.175f}, {0.103f, -0.165f}, {0.112f, -0.14f}, {0.098f, -0.113f}, {0.05f, -0.1f}};
     solid_lathe(mesh, PROFILE(chest), SEGMENTS);
     for (int side = -1; side <= 1; side += 2) {
         size_t arm = solid_ellipsoid(mesh, (Vec3){0, -0.11f, 0}, (Vec3){0.046f, 0.14f, 0.046f});
-        Quat hang = quat_mul(quat_about((Vec3){1, 0, 0}, 0.55f), quat_about((Vec3){0, 0, 1}, side * 0.3f));
+        Quat hang =
+            quat_mul(quat_about((Vec3){1, 0, 0}, 0.55f), quat_about((Vec3){0, 0, 1}, side * 0.3f));
         mesh_move(mesh, arm, (Pose){{side * 0.115f, -0.215f, 0}, hang});
     }
     mesh_paint(mesh, solid_lathe(mesh, PROFILE(scarf), SEGMENTS), vec3_scale(COLOR_WHITE, 0.6f));
@@ -82,11 +93,12 @@ static void build_hands(Mesh *mesh) {
 }
 
 static void build_robe(Mesh *mesh) {
-    const Vec2 skirt[] = {{0.2f, 0}, {0.235f, 0.03f}, {0.235f, 0.08f}, {0.215f, 0.12f}, {0.205f, 0.5f},
-                          {0.184f, 0.9f}, {WAIST_RADIUS, 1}};
+    const Vec2 skirt[] = {{0.2f, 0},      {0.235f, 0.03f}, {0.235f, 0.08f},  {0.215f, 0.12f},
+                          {0.205f, 0.5f}, {0.184f, 0.9f},  {WAIST_RADIUS, 1}};
     solid_lathe(mesh, PROFILE(skirt), SEGMENTS);
     for (size_t i = 0; i < mesh->vertex_count; i++)
-        mesh->vertices[i].ambient = mesh->vertices[i].direct = 0.3f + 0.7f * mesh->vertices[i].position.y;
+        mesh->vertices[i].ambient = mesh->vertices[i].direct =
+            0.3f + 0.7f * mesh->vertices[i].position.y;
 }
 
 static void make(GpuMesh *gpu, void (*build)(Mesh *mesh)) {
@@ -115,7 +127,8 @@ void avatars_finish(Avatars *avatars) {
 
 static void draw_avatar(const Avatars *avatars, const Pass *pass, const DrawnAvatar *avatar) {
     const float bounce = 0.16f; /* light from the table, so that a face shows under its hat */
-    Material bare = {SHADER_GLOSSY, pass->patterns[PATTERN_PLAIN], {1, 1}, COLOR_WHITE, 0.4f, bounce};
+    Material bare = {SHADER_GLOSSY, pass->patterns[PATTERN_PLAIN], {1, 1}, COLOR_WHITE, 0.4f,
+                     bounce};
     Material clothes = bare;
     clothes.tint = color_from_hex(avatar->color);
     clothes.shine = bounce / 2;
@@ -138,7 +151,8 @@ static void draw_avatar(const Avatars *avatars, const Pass *pass, const DrawnAva
     }
 }
 
-void avatars_draw(const Avatars *avatars, const Pass *pass, const DrawnAvatar *drawn, size_t count) {
+void avatars_draw(const Avatars *avatars, const Pass *pass, const DrawnAvatar *drawn,
+                  size_t count) {
     for (size_t i = 0; i < count; i++) {
         Vec3 spine = drawn[i].eye;
         spine.y = float_min(spine.y, pass->eye.y);

@@ -4,7 +4,8 @@ static GLuint attach(const Canvas *canvas, GLenum attachment, GLenum format, int
     GLuint buffer;
     glGenRenderbuffers(1, &buffer);
     glBindRenderbuffer(GL_RENDERBUFFER, buffer);
-    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, canvas->width, canvas->height);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, canvas->width,
+                                     canvas->height);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
     return buffer;
 }
@@ -49,6 +50,7 @@ void canvas_show(const Canvas *canvas) {
 
 void canvas_finish(Canvas *canvas) {
     glDeleteFramebuffers(2, (GLuint[]){canvas->sampled, canvas->resolved});
-    glDeleteRenderbuffers(3, (GLuint[]){canvas->sampled_color, canvas->depth, canvas->resolved_color});
+    glDeleteRenderbuffers(3,
+                          (GLuint[]){canvas->sampled_color, canvas->depth, canvas->resolved_color});
     *canvas = (Canvas){0};
 }

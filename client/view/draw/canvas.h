@@ -6,7 +6,7 @@
 /* A zeroed Canvas is ready for use. */
 typedef struct {
     int width, height, samples;
-    GLuint sampled, resolved;                     /* framebuffers */
+    GLuint sampled, resolved;                    /* framebuffers */
     GLuint sampled_color, depth, resolved_color; /* renderbuffers */
 } Canvas;
 

@@ -112,7 +112,8 @@ static void add_instance(Dice *dice, const Pass *pass, const DrawnDie *die) {
     float radius = dice->set.shapes[die->kind].radius;
     Vec3 reach = vec3_scale((Vec3){radius, radius, radius}, SEEN_REACH);
     Vec3 ground = {position.x, 0, position.z};
-    if (!pass_sees_box(pass, vec3_sub(vec3_min(position, ground), reach), vec3_add(position, reach)))
+    if (!pass_sees_box(pass, vec3_sub(vec3_min(position, ground), reach),
+                       vec3_add(position, reach)))
         return;
     Batch *batch = &dice->batches[die_style(die->kind, die->sides, die->place)];
     Resin resin = resin_for(die->color);

@@ -5,7 +5,8 @@
 #include <assert.h>
 
 /* The ball's radius in metres. Blunter edges need a bigger one to look as worn. */
-static const float rounding[DIE_KIND_COUNT] = {0.00045f, 0.0015f, 0.0009f, 0.0009f, 0.0014f, 0.0014f};
+static const float rounding[DIE_KIND_COUNT] = {0.00045f, 0.0015f, 0.0009f,
+                                               0.0009f,  0.0014f, 0.0014f};
 
 /* The most that the normal turns across one triangle, in radians. */
 static const float facet_angle[DIE_DETAIL_COUNT] = {1.3f, 0.33f};
@@ -86,8 +87,8 @@ static bool find_bevel(const DieShape *shape, int from, int to, DieDetail detail
     if (!left || !right)
         return false;
     float angle = acosf(vec3_dot(left->plane.normal, right->plane.normal));
-    *bevel = (Bevel){right->plane.normal, left->plane.normal,
-                     (int)ceilf(angle / facet_angle[detail])};
+    *bevel =
+        (Bevel){right->plane.normal, left->plane.normal, (int)ceilf(angle / facet_angle[detail])};
     return true;
 }
 

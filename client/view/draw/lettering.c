@@ -89,8 +89,9 @@ static float row_width(const char *text, float squeeze) {
 
 static void add_row(Lettering *lettering, const char *text, float baseline, float size) {
     float squeeze = strlen(text) > 1 ? PAIR_SQUEEZE : 1;
-    Pen pen = {
-        {-row_width(text, squeeze) * size / 2, baseline}, {size * squeeze, size}, PEN_RADIUS * size};
+    Pen pen = {{-row_width(text, squeeze) * size / 2, baseline},
+               {size * squeeze, size},
+               PEN_RADIUS * size};
     for (; *text; text++) {
         const Glyph *glyph = find_glyph(*text);
         for (int i = 0; i < glyph->mark_count; i++)

@@ -49,8 +49,9 @@ static bool read_texture(Image *image, const struct aiScene *scene, const char *
     const struct aiTexture *embedded = embedded_texture(scene, name);
     *image = (Image){IMAGE_SRGB};
     if (embedded) {
-        image->pixels = stbi_load_from_memory((const uint8_t *)embedded->pcData, (int)embedded->mWidth,
-                                              &image->width, &image->height, NULL, STBI_rgb_alpha);
+        image->pixels =
+            stbi_load_from_memory((const uint8_t *)embedded->pcData, (int)embedded->mWidth,
+                                  &image->width, &image->height, NULL, STBI_rgb_alpha);
     } else {
         char *file = path_beside(path, name);
         image->pixels = stbi_load(file, &image->width, &image->height, NULL, STBI_rgb_alpha);
@@ -76,12 +77,15 @@ static void add_mesh(Mesh *mesh, const struct aiMesh *source, struct aiColor4D b
         uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? source->mTextureCoords[uv_set] : NULL;
     uint32_t first = (uint32_t)mesh->vertex_count;
     for (unsigned i = 0; i < source->mNumVertices; i++) {
-        struct aiColor4D own = source->mColors[0] ? source->mColors[0][i] : (struct aiColor4D){1, 1, 1, 1};
-        uint32_t vertex = mesh_add_vertex(mesh, to_vec3(source->mVertices[i]), to_vec3(source->mNormals[i]),
-                                          uvs ? (Vec2){uvs[i].x, uvs[i].y} : (Vec2){0});
+        struct aiColor4D own =
+            source->mColors[0] ? source->mColors[0][i] : (struct aiColor4D){1, 1, 1, 1};
+        uint32_t vertex =
+            mesh_add_vertex(mesh, to_vec3(source->mVertices[i]), to_vec3(source->mNormals[i]),
+                            uvs ? (Vec2){uvs[i].x, uvs[i].y} : (Vec2){0});
         mesh_paint(mesh, vertex, (Vec3){base.r * own.r, base.g * own.g, base.b * own.b});
     }
-    for (const struct aiFace *face = source->mFaces; face < source->mFaces + source->mNumFaces; face++)
+    for (const struct aiFace *face = source->mFaces; face < source->mFaces + source->mNumFaces;
+         face++)
         if (face->mNumIndices == 3)
             mesh_add_triangle(mesh, first + face->mIndices[0], first + face->mIndices[1],
                               first + face->mIndices[2]);
@@ -135,7 +139,8 @@ static bool fit_to_cube(Model *model, float side, const char *path, Problem *pro
     }
     Vec3 size = vec3_sub(high, low), centre = vec3_lerp(low, high, 0.5f);
     if (!(fminf(size.x, fminf(size.y, size.z)) > MIN_THICKNESS * vec3_length(size)))
-        return REFUSE(problem, PROBLEM_BAD_REQUEST, "%s is flat, so it cannot be made a cube", path);
+        return REFUSE(problem, PROBLEM_BAD_REQUEST, "%s is flat, so it cannot be made a cube",
+                      path);
     for (ModelPart *part = model->parts; part < model->parts + model->part_count; part++) {
         for (size_t i = 0; i < part->mesh.vertex_count; i++) {
             MeshVertex *vertex = &part->mesh.vertices[i];

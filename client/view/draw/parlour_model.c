@@ -34,8 +34,10 @@ static void add_surround(Mesh *mesh, Vec2 low, Vec2 high, float width, HexColor 
     const float depth = 0.05f;
     add_block(mesh, (Vec2){low.x - width, low.y}, (Vec2){low.x, high.y}, depth, color);
     add_block(mesh, (Vec2){high.x, low.y}, (Vec2){high.x + width, high.y}, depth, color);
-    add_block(mesh, (Vec2){low.x - width, low.y - width}, (Vec2){high.x + width, low.y}, depth, color);
-    add_block(mesh, (Vec2){low.x - width, high.y}, (Vec2){high.x + width, high.y + width}, depth, color);
+    add_block(mesh, (Vec2){low.x - width, low.y - width}, (Vec2){high.x + width, low.y}, depth,
+              color);
+    add_block(mesh, (Vec2){low.x - width, high.y}, (Vec2){high.x + width, high.y + width}, depth,
+              color);
 }
 
 static void add_bare_wall(Mesh *mesh) {
@@ -45,7 +47,8 @@ static void add_bare_wall(Mesh *mesh) {
         add_block(mesh, (Vec2){-REACH + pitch * i + stile, FLOOR + 0.24f},
                   (Vec2){-REACH + pitch * (i + 1) - stile, DADO_Y - 0.12f}, 0.015f, TRIM_COLOR);
     add_block(mesh, (Vec2){-REACH, FLOOR}, (Vec2){REACH, FLOOR + 0.14f}, 0.025f, TRIM_COLOR);
-    add_block(mesh, (Vec2){-REACH, DADO_Y - 0.03f}, (Vec2){REACH, DADO_Y + 0.03f}, 0.04f, TRIM_COLOR);
+    add_block(mesh, (Vec2){-REACH, DADO_Y - 0.03f}, (Vec2){REACH, DADO_Y + 0.03f}, 0.04f,
+              TRIM_COLOR);
     add_block(mesh, (Vec2){-REACH, CEILING - 0.12f}, (Vec2){REACH, CEILING}, 0.07f, TRIM_COLOR);
     size_t first = solid_panel(mesh, (Vec3){-REACH, FLOOR, 0}, (Vec3){2 * REACH, 0, 0},
                                (Vec3){0, DADO_Y - FLOOR, 0}, panels, 1);
@@ -170,7 +173,8 @@ static void add_wall(Mesh *mesh, int wall) {
     add_sconces(mesh);
     if (has_window)
         add_night_sky(mesh, (uint32_t)wall, wall == 0);
-    mesh_move(mesh, 0, (Pose){vec3_scale(parlour_wall_direction(wall), REACH), wall_rotation(wall)});
+    mesh_move(mesh, 0,
+              (Pose){vec3_scale(parlour_wall_direction(wall), REACH), wall_rotation(wall)});
 }
 
 static void add_ceiling(Mesh *mesh) {
@@ -181,12 +185,15 @@ static void add_ceiling(Mesh *mesh) {
                 cells, cells);
     mesh_paint(mesh, 0, color_from_hex(0x9a8c78));
     for (size_t i = 0; i < mesh->vertex_count; i++)
-        mesh->vertices[i].ambient = 0.7f + 4 / (1 + vec3_length_squared(mesh->vertices[i].position));
+        mesh->vertices[i].ambient =
+            0.7f + 4 / (1 + vec3_length_squared(mesh->vertices[i].position));
     for (int i = -2; i <= 2; i++) {
         float x = i * 1.3f + copysignf(0.05f, i);
         if (i != 0)
-            mesh_paint(mesh, solid_box(mesh, (Vec3){x - 0.08f, -0.11f, -REACH}, (Vec3){x + 0.08f, 0, REACH}),
-                       color_from_hex(TRIM_COLOR));
+            mesh_paint(
+                mesh,
+                solid_box(mesh, (Vec3){x - 0.08f, -0.11f, -REACH}, (Vec3){x + 0.08f, 0, REACH}),
+                color_from_hex(TRIM_COLOR));
     }
     mesh_paint(mesh, solid_lathe(mesh, PROFILE(rim), 32), color_from_hex(BRASS_COLOR));
     size_t lit = solid_lathe(mesh, PROFILE(bowl), 32);

@@ -40,8 +40,8 @@ static Vec3 plain(float u, float v) {
 /* Short fibres lying both ways, over a faint mottle. */
 static Vec3 felt(float u, float v) {
     float fibres = noise(u, v, 256, 64, 1) + noise(u, v, 64, 256, 2) + noise(u, v, 256, 256, 3);
-    float shade = 0.72f + 0.19f * fibres + 0.07f * noise(u, v, 32, 32, 4) +
-                  0.03f * noise(u, v, 8, 8, 5);
+    float shade =
+        0.72f + 0.19f * fibres + 0.07f * noise(u, v, 32, 32, 4) + 0.03f * noise(u, v, 8, 8, 5);
     return (Vec3){shade, shade, shade};
 }
 

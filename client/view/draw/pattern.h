@@ -6,7 +6,7 @@
 typedef enum {
     PATTERN_PLAIN,
     PATTERN_FELT,
-    PATTERN_WOOD, /* the grain runs along U */
+    PATTERN_WOOD,  /* the grain runs along U */
     PATTERN_CLOUD, /* three unrelated soft noises, one in each colour */
     PATTERN_COUNT,
 } Pattern;

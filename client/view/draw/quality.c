@@ -36,7 +36,8 @@ void quality_govern(QualityGovernor *governor, double frame_seconds) {
     int falls = governor->falls;
     if (governor->slow_frames >= FRAMES_TO_FALL) {
         Quality lower = governor->quality == QUALITY_LOW ? QUALITY_LOW : governor->quality - 1;
-        *governor = (QualityGovernor){lower, .falls = falls + (lower != governor->quality && falls < MAX_FALLS)};
+        *governor = (QualityGovernor){
+            lower, .falls = falls + (lower != governor->quality && falls < MAX_FALLS)};
     } else if (governor->quick_frames >= FRAMES_TO_RISE << falls) {
         *governor = (QualityGovernor){governor->quality + 1, .falls = falls};
     }

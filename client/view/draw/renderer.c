@@ -36,7 +36,8 @@ struct Renderer {
 
 static bool draws_in_software(void) {
     const char *name = (const char *)glGetString(GL_RENDERER);
-    return name && (strstr(name, "llvmpipe") || strstr(name, "softpipe") || strstr(name, "SwiftShader"));
+    return name &&
+           (strstr(name, "llvmpipe") || strstr(name, "softpipe") || strstr(name, "SwiftShader"));
 }
 
 static void make_textures(Renderer *renderer, bool software) {

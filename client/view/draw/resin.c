@@ -16,5 +16,6 @@ Resin resin_for(HexColor player_color) {
     float grey = float_min(color.x, float_min(color.y, color.z));
     color = vec3_add_scaled(color, COLOR_WHITE, -grey * PURITY);
     float luminance = color_luminance(color);
-    return (Resin){luminance > DEEP_LUMINANCE ? vec3_scale(color, DEEP_LUMINANCE / luminance) : color};
+    return (Resin){luminance > DEEP_LUMINANCE ? vec3_scale(color, DEEP_LUMINANCE / luminance)
+                                              : color};
 }

@@ -69,7 +69,9 @@ static void draw_table(const Scenery *scenery, const Pass *pass, const HexColor 
     }
     Material wood = {SHADER_GLOSSY, pass->patterns[PATTERN_WOOD], {0.7f, 0.14f}, COLOR_WHITE, 0.5f};
     surface_draw(pass, &scenery->woodwork, &wood, NULL);
-    Material felt = {SHADER_MATTE, pass->patterns[PATTERN_FELT], {0.11f, 0.11f},
+    Material felt = {SHADER_MATTE,
+                     pass->patterns[PATTERN_FELT],
+                     {0.11f, 0.11f},
                      color_from_hex(TABLE_FELT_COLOR)};
     surface_draw(pass, &scenery->felt, &felt, NULL);
     for (int tray = 0; tray < TRAY_COUNT; tray++) {
@@ -80,7 +82,8 @@ static void draw_table(const Scenery *scenery, const Pass *pass, const HexColor 
 
 static void draw_parlour(const Scenery *scenery, const Pass *pass) {
     Material wood = {SHADER_DISTANT, pass->patterns[PATTERN_WOOD], {2.2f, 0.5f}, COLOR_WHITE};
-    Material wool = {SHADER_DISTANT, pass->patterns[PATTERN_FELT], {1.1f, 1.1f}, {1.3f, 1.3f, 1.3f}};
+    Material wool = {
+        SHADER_DISTANT, pass->patterns[PATTERN_FELT], {1.1f, 1.1f}, {1.3f, 1.3f, 1.3f}};
     surface_draw(pass, &scenery->legs, &wood, NULL);
     surface_draw(pass, &scenery->rug, &wool, NULL);
     surface_draw(pass, &scenery->floor, &wood, NULL);
@@ -92,7 +95,8 @@ static void draw_parlour(const Scenery *scenery, const Pass *pass) {
 }
 
 /* Near things first, so that the depth test spares the pixels behind them. */
-void scenery_draw(const Scenery *scenery, const Pass *pass, const HexColor tray_colors[TRAY_COUNT]) {
+void scenery_draw(const Scenery *scenery, const Pass *pass,
+                  const HexColor tray_colors[TRAY_COUNT]) {
     draw_table(scenery, pass, tray_colors);
     draw_parlour(scenery, pass);
 }

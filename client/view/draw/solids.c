@@ -14,7 +14,8 @@ size_t solid_panel(Mesh *mesh, Vec3 corner, Vec3 across, Vec3 up, int columns, i
         for (int column = 0; column <= columns; column++) {
             Vec3 point = vec3_add_scaled(corner, across, (float)column / columns);
             point = vec3_add_scaled(point, up, (float)row / rows);
-            Vec2 uv = {vec3_dot(point, vec3_normalize(across)), vec3_dot(point, vec3_normalize(up))};
+            Vec2 uv = {vec3_dot(point, vec3_normalize(across)),
+                       vec3_dot(point, vec3_normalize(up))};
             mesh_add_vertex(mesh, point, normal, uv);
         }
     }

@@ -131,8 +131,7 @@ static void add_walls(Mesh *mesh, Basin basin, HexColor color, float grain_shift
 
 static void add_inlay(Mesh *mesh, Basin basin) {
     const float middle = INNER_CORNER + basin.thickness / 2, half = 0.0022f, top = basin.height;
-    const Vec2 bead[] = {
-        {middle + half, top}, {middle, top + half / 3}, {middle - half, top}};
+    const Vec2 bead[] = {{middle + half, top}, {middle, top + half / 3}, {middle - half, top}};
     add_around(mesh, PROFILE(bead), basin);
 }
 
@@ -180,9 +179,14 @@ static void add_board(Mesh *mesh) {
 
     /* A raised lip hides the joint between the top and the edge. */
     const float out = BOARD_EDGE / 3 + 0.008f, top = BOARD_TOP, bottom = board.low.y;
-    const Vec2 lip[] = {{0, bottom},         {out - 0.008f, bottom},       {out, bottom + 0.01f},
-                        {out, top - 0.008f}, {out - 0.003f, top},          {out - 0.01f, top + 0.004f},
-                        {0.004f, top + 0.004f}, {0, top - 0.001f}};
+    const Vec2 lip[] = {{0, bottom},
+                        {out - 0.008f, bottom},
+                        {out, bottom + 0.01f},
+                        {out, top - 0.008f},
+                        {out - 0.003f, top},
+                        {out - 0.01f, top + 0.004f},
+                        {0.004f, top + 0.004f},
+                        {0, top - 0.001f}};
     solid_frame(mesh, PROFILE(lip), half);
     mesh_paint(mesh, first, color_from_hex(BOARD_COLOR));
 }
@@ -204,7 +208,8 @@ static void add_legs(Mesh *mesh) {
     solid_box(mesh, (Vec3){-reach.x, board.low.y - 0.09f, -reach.z},
               (Vec3){reach.x, board.low.y, reach.z});
     solid_panel(mesh, (Vec3){board.low.x + 0.01f, board.low.y, board.low.z + 0.01f},
-                (Vec3){2 * board.high.x - 0.02f, 0, 0}, (Vec3){0, 0, 2 * board.high.z - 0.02f}, 1, 1);
+                (Vec3){2 * board.high.x - 0.02f, 0, 0}, (Vec3){0, 0, 2 * board.high.z - 0.02f}, 1,
+                1);
     mesh_paint(mesh, 0, color_from_hex(BOARD_COLOR));
     mesh_set_light(mesh, 0, 0.9f, 0.15f);
 }

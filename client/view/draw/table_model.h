@@ -5,9 +5,9 @@
 #include "furniture.h"
 
 typedef struct {
-    Mesh felt;                   /* white, like the other felt and inlay: materials colour them */
-    Mesh woodwork;               /* the rim, the trays' walls, and the board under them all */
-    Mesh legs;                   /* and all else below the board */
+    Mesh felt;     /* white, like the other felt and inlay: materials colour them */
+    Mesh woodwork; /* the rim, the trays' walls, and the board under them all */
+    Mesh legs;     /* and all else below the board */
     Mesh tray_felt[TRAY_COUNT];
     Mesh tray_inlay[TRAY_COUNT]; /* a band along the top of the walls */
 } TableModel;

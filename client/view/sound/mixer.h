@@ -13,7 +13,7 @@ typedef struct {
     int waits[MIXER_VOICES]; /* samples before each begins */
     Voice chimes[2];         /* one may ring on under the next */
     int next_chime;
-    int chime_hold;   /* samples before another chime is taken */
+    int chime_hold; /* samples before another chime is taken */
     int next_wait;  /* for the next impact before a render */
     uint32_t seed;
 } Mixer;

@@ -31,8 +31,12 @@ Speaker *speaker_create(void) {
     speaker->has_subsystem = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0;
     if (!speaker->has_subsystem)
         return speaker;
-    SDL_AudioSpec wanted = {.freq = SAMPLE_RATE, .format = AUDIO_F32SYS, .channels = 2,
-                            .samples = BLOCK_FRAMES, .callback = fill, .userdata = speaker};
+    SDL_AudioSpec wanted = {.freq = SAMPLE_RATE,
+                            .format = AUDIO_F32SYS,
+                            .channels = 2,
+                            .samples = BLOCK_FRAMES,
+                            .callback = fill,
+                            .userdata = speaker};
     speaker->device = SDL_OpenAudioDevice(NULL, false, &wanted, NULL, 0);
     if (speaker->device)
         SDL_PauseAudioDevice(speaker->device, false);

@@ -64,7 +64,8 @@ static void set_mode(Voice *voice, int index, Partial partial) {
     float turn = 2 * (float)M_PI * partial.hertz / SAMPLE_RATE;
     float decay = decay_per_sample(partial.seconds);
     int wait = (int)(partial.delay * SAMPLE_RATE);
-    voice->modes[index] = (Mode){partial.amplitude, 0, decay * cosf(turn), decay * sinf(turn), wait};
+    voice->modes[index] =
+        (Mode){partial.amplitude, 0, decay * cosf(turn), decay * sinf(turn), wait};
     int samples = wait + (int)(LIFETIMES * partial.seconds * SAMPLE_RATE);
     if (samples > voice->samples_left)
         voice->samples_left = samples;
