@@ -4,6 +4,7 @@ throw_sources = files(
   'dice_bag.c',
   'hand.c',
   'recording.c',
+  'rounds.c',
   'throw.c',
   'tray.c',
 )

@@ -3,10 +3,8 @@
 #pragma once
 
 #include "dice_bag.h"
-#include "notation.h"
 #include "recording.h"
-#include "stand_in.h"
-#include "tally.h"
+#include "roll.h"
 
 /* Covers everything from seed and notation to total. */
 #define PHYSICS_VERSION 1
@@ -19,25 +17,6 @@ typedef struct {
     const uint8_t *seed;      /* THROW_SEED_SIZE bytes, copied */
     bool record;
 } ThrowDef;
-
-/* A solid as it lay when it was read, in the tray's coordinates. */
-typedef struct {
-    uint32_t id;
-    DieKind kind;
-    int face;
-    Pose pose;
-    float tilt; /* degrees */
-} ReadBody;
-
-typedef struct {
-    const Notation *notation;
-    const TallyResult *tally;
-    /* The die with serial s was shown by bodies[first_body[s]] up to bodies[first_body[s + 1]]. */
-    const ReadBody *bodies;
-    const size_t *first_body;
-    float seconds;
-    int cocked; /* how many bodies were thrown again for not lying flat on the floor */
-} Roll;
 
 typedef struct Throw Throw;
 

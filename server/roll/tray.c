@@ -96,7 +96,7 @@ static void take_out_leavers(Tray *tray) {
     tray->count = tray->cast_start = kept;
 }
 
-void tray_cast(Tray *tray, const TrayDieDef *dice, size_t count) {
+void tray_cast(Tray *tray, const CastDie *dice, size_t count) {
     for (int i = 0; tray->recording && tray->count > 0 && i < LINGER_FRAMES; i++)
         recorder_end_frame(tray->recording);
     take_out_leavers(tray);

@@ -5,18 +5,12 @@
 #include "dice_bag.h"
 #include "hand.h"
 #include "recording.h"
+#include "rounds.h"
 
 #define TRAY_MAX_DICE HAND_MAX_DICE
 
 typedef struct {
-    DieKind kind;
-    int turn;             /* an index into its shape's turns */
-    int32_t sides, place; /* for the recording */
-    size_t owner;         /* the caller's own note */
-} TrayDieDef;
-
-typedef struct {
-    TrayDieDef def;
+    CastDie def;
     uint32_t id;
     BodyId body;
     int face;     /* once read: what it shows, or FACE_COCKED */
@@ -46,7 +40,7 @@ void tray_init(Tray *tray, const DiceBag *bag, const uint8_t seed[CHANCE_SEED_SI
 void tray_finish(Tray *tray);
 
 /* Takes out the dice that are leaving, and throws these in. They must all fit. */
-void tray_cast(Tray *tray, const TrayDieDef *dice, size_t count);
+void tray_cast(Tray *tray, const CastDie *dice, size_t count);
 
 /* Simulates 1/60 s. When that brings the cast to its end, reads its dice, fixes the flat ones
  * where they lie, marks the cocked ones as leaving, and returns true. */
