@@ -1,0 +1,56 @@
+/* Cloth that moves among a World's bodies. The same calls give the same bits on every machine.
+ * docs/cloth.md describes the method.
+ *
+ * Tell it of every body as it comes and goes, and call cloth_world_step just before each
+ * world_step, for as long as either has something awake. */
+#pragma once
+
+#include "sheet.h"
+#include "world.h"
+
+typedef struct ClothWorld ClothWorld;
+typedef struct Cloth Cloth;
+
+typedef struct {
+    World *rigid; /* must outlive it */
+    Vec2 reach;   /* the table's top, y = 0, goes this far from the origin in X and Z */
+} ClothWorldDef;
+
+ClothWorld *cloth_world_create(const ClothWorldDef *def);
+void cloth_world_destroy(ClothWorld *world);
+
+/* Cloth meets a body's convex parts. For a fixed body, give its `mesh` too, open or closed and in
+ * the solid's own coordinates, and cloth meets its true triangles. The mesh must outlive the body.
+ */
+void cloth_world_add_body(ClothWorld *world, BodyId id, const Mesh *mesh);
+
+/* Wakes the cloth near it. */
+void cloth_world_remove_body(ClothWorld *world, BodyId id);
+
+/* Advances by STEP_SECONDS, and pushes the bodies that cloth touches. It allocates only when it
+ * meets more than it ever has. */
+void cloth_world_step(ClothWorld *world);
+
+int cloth_world_awake_count(const ClothWorld *world);
+
+typedef struct {
+    const Sheet *sheet;         /* copied */
+    bool passes_through_itself; /* turns self-collision off */
+} ClothDef;
+
+Cloth *cloth_add(ClothWorld *world, const ClothDef *def);
+
+/* Wakes the cloth and the bodies near it. */
+void cloth_remove(Cloth *cloth);
+
+/* As it is now. */
+const Sheet *cloth_sheet(const Cloth *cloth);
+bool cloth_is_awake(const Cloth *cloth);
+
+/* A pin holds a particle where it is. */
+void cloth_set_pin(Cloth *cloth, int particle, bool pinned);
+
+/* Carries a particle to `point`, at up to 20 m/s, and holds it exactly there. A pin on that
+ * particle goes with it. `hand` is any number: each holds one particle of a cloth at a time. */
+void cloth_hold(Cloth *cloth, uint32_t hand, int particle, Vec3 point);
+void cloth_let_go(Cloth *cloth, uint32_t hand);

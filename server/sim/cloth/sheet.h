@@ -1,0 +1,74 @@
+/* One piece of cloth as plain data: what is woven, tailored, stored and drawn. */
+#pragma once
+
+#include "buffer.h"
+#include "mesh.h"
+#include "problem.h"
+
+/* Of one sheet, and of all the cloth on a table. */
+#define CLOTH_MAX_PARTICLES 16384
+
+/* A woven sheet's sides, m. */
+#define CLOTH_MIN_SIDE 0.002f
+#define CLOTH_MAX_SIDE 2.0f
+
+typedef struct {
+    Vec3 position;
+    Vec3 velocity;
+    Vec2 rest; /* where it was woven: metres along u and v from the first particle */
+    bool pinned;
+} Particle;
+
+/* Counter-clockwise, seen from the side that was woven facing +Y. */
+typedef struct {
+    uint16_t corners[3];
+} SheetTriangle;
+
+/* What every piece keeps of the sheet that it came from. */
+typedef struct {
+    uint32_t name; /* pieces that share it were once joined */
+    Vec2 size;
+    Vec2 cell;
+} Weave;
+
+/* Zeroed, it is empty. Every particle is in a triangle. */
+typedef struct {
+    Weave weave;
+    Particle *particles;
+    SheetTriangle *triangles;
+    int particle_count, triangle_count;
+} Sheet;
+
+typedef struct {
+    uint32_t name;     /* any number that no other sheet on the table has */
+    Vec2 size;         /* along its own X and Z */
+    int columns, rows; /* particles along each; particle z * columns + x */
+    Pose pose;         /* of its centre; a zeroed rotation is none */
+    const int *pins;
+    size_t pin_count;
+} SheetDef;
+
+/* Refuses a bad size, resolution or pin, and then leaves `sheet` empty. */
+bool sheet_weave(Sheet *sheet, const SheetDef *def, Problem *problem);
+
+Sheet sheet_copy(const Sheet *sheet);
+void sheet_finish(Sheet *sheet);
+
+/* At rest, m² and kg. */
+double sheet_triangle_area(const Sheet *sheet, SheetTriangle triangle);
+double sheet_area(const Sheet *sheet);
+double sheet_mass(const Sheet *sheet);
+
+Vec2 sheet_uv(const Sheet *sheet, int particle);
+int sheet_pin_count(const Sheet *sheet);
+int sheet_nearest(const Sheet *sheet, Vec3 point);
+MeshBounds sheet_bounds(const Sheet *sheet);
+
+/* As it lies now, with fresh normals. Vertex i is particle i. */
+FlatMesh sheet_flatten(const Sheet *sheet);
+
+/* Appends its stored form, which has a version and leaves out the velocities. */
+void sheet_write(const Sheet *sheet, Buffer *out);
+
+/* False, with `sheet` left empty, unless the bytes are exactly one sound sheet. */
+bool sheet_read(Sheet *sheet, const void *bytes, size_t size);

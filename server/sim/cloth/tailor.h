@@ -1,0 +1,29 @@
+/* Slits sheets and erases from them. The sheet that is given is never changed, so a caller can look
+ * at what would be left before taking it. */
+#pragma once
+
+#include "cut.h"
+#include "sheet.h"
+
+/* What is left: none, one, or the parts that it fell into. Each keeps its particles' rest places,
+ * motion and pins. Parts that share only a corner are separate. */
+typedef struct {
+    Sheet *sheets;
+    size_t count;
+} Pieces;
+
+typedef enum {
+    TAILOR_MISSED,   /* `pieces` is empty, as it is after the next */
+    TAILOR_TOO_FINE, /* it would take more than CLOTH_MAX_PARTICLES */
+    TAILOR_CHANGED,
+} TailorResult;
+
+TailorResult tailor_cut(Pieces *pieces, const Sheet *sheet, Plane plane);
+
+/* As far as the wedge goes. */
+TailorResult tailor_stroke(Pieces *pieces, const Sheet *sheet, Stroke stroke);
+
+/* Removes the particles within `radius` of `point`, and their triangles. */
+TailorResult tailor_erase(Pieces *pieces, const Sheet *sheet, Vec3 point, float radius);
+
+void pieces_finish(Pieces *pieces);
