@@ -25,7 +25,7 @@ bool text_is_utf8(const char *text, size_t size) {
     return true;
 }
 
-static bool is_control(int32_t character) {
+bool text_is_control(int32_t character) {
     const utf8proc_property_t *property = utf8proc_get_property(character);
     switch (property->bidi_class) {
     case UTF8PROC_BIDI_CLASS_LRE:
@@ -55,7 +55,7 @@ bool text_check_line(const char *text, const char *what, size_t limit, Problem *
         if (count > limit)
             return REFUSE(problem, PROBLEM_OVER_LIMIT,
                           "%s is longer than the limit of %zu characters", what, limit);
-        if (is_control(character))
+        if (text_is_control(character))
             return REFUSE(problem, PROBLEM_BAD_REQUEST,
                           "%s holds the control character U+%04X: remove it", what,
                           (unsigned)character);
@@ -85,6 +85,17 @@ void text_trim(char *text) {
     size_t size = start ? (size_t)(end - start) : 0;
     memmove(text, end - size, size);
     text[size] = '\0';
+}
+
+void text_append_printable(Buffer *out, const char *text) {
+    while (*text) {
+        const char *start = text;
+        int32_t character = next_character(&text);
+        if (character < 0 || text_is_control(character))
+            buffer_append_text(out, "\ufffd");
+        else
+            buffer_append(out, start, (size_t)(text - start));
+    }
 }
 
 char *text_composed(const char *text) {

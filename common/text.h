@@ -3,7 +3,15 @@
 
 #include <stddef.h>
 
+#include "buffer.h"
 #include "problem.h"
+
+/* Whether a character is a control code, breaks the line, or reorders the text around it. */
+bool text_is_control(int32_t character);
+
+/* Appends any bytes as text that is safe on a terminal: U+FFFD stands for each control character,
+ * and for each byte that is not UTF-8. */
+void text_append_printable(Buffer *out, const char *text);
 
 /* Whether `size` bytes are UTF-8 with no NUL. */
 bool text_is_utf8(const char *text, size_t size);

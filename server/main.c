@@ -17,6 +17,7 @@ static int cmd_help(int argc, char **argv);
 /* The first is what runs when none is named. */
 static const Subcommand subcommands[] = {
     {"help", "print this", cmd_help},
+    {"verify", "check receipts, and throw their rolls again", cmd_verify},
 };
 
 static int cmd_help(int argc, char **argv) {

@@ -5,10 +5,12 @@ subdir('roll')
 executable(
   'diecast-server',
   files(
+    'cmd_verify.c',
     'main.c',
   ),
   dependencies: [
     common,
+    roll,
   ],
   install: true,
 )

@@ -4,3 +4,5 @@
 
 /* The program was called wrongly. */
 #define EXIT_USAGE 2
+
+int cmd_verify(int argc, char **argv);

@@ -4,6 +4,7 @@
 #include <utf8proc.h>
 
 #include "alloc.h"
+#include "text.h"
 
 /* Unicode's full-width forms are ASCII's '!' to '~', in order. */
 #define FULL_WIDTH_FIRST 0xFF01
@@ -29,12 +30,6 @@ static int decode(const char *text, int32_t *character) {
 
 static bool breaks_line(int32_t character) {
     return character == '\n' || character == '\r' || character == 0x2028 || character == 0x2029;
-}
-
-/* Embeddings, overrides and isolates would turn round whatever is printed after a comment. */
-static bool steers_direction(int32_t character) {
-    return (character >= 0x202A && character <= 0x202E) ||
-           (character >= 0x2066 && character <= 0x2069);
 }
 
 /* What a character other than printable ASCII folds to: nothing if it is invisible, and NULL if it
@@ -164,7 +159,7 @@ void typed_line_rest(const TypedLine *line, int start, Buffer *out) {
         int size = decode(line->typed + offset, &character);
         if (character == '\t')
             buffer_append_byte(out, ' ');
-        else if (!steers_direction(character))
+        else if (!text_is_control(character)) /* chat programs wrap pasted text in isolates */
             buffer_append(out, line->typed + offset, size);
         offset += size;
     }

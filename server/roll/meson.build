@@ -12,6 +12,7 @@ roll_lib = static_library(
   'roll',
   throw_sources,
   files(
+    'replay.c',
     'roll_json.c',
   ),
   dependencies: [notation, proto, rigid, sodium],

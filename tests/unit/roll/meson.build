@@ -1,0 +1,4 @@
+unit_tests += [
+  ['distributions', files('test_distributions.c'), [roll]],
+  ['replay', files('test_replay.c'), [roll]],
+]

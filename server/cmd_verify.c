@@ -1,0 +1,172 @@
+/* diecast-server verify: checks receipts, one a line, and throws their rolls again. */
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "replay.h"
+#include "subcommands.h"
+#include "text.h"
+
+/* Twice a receipt that lists the most dice, each with the longest value. */
+#define MAX_LINE_BYTES (128 * 1024)
+
+static const char usage[] =
+    "usage: diecast-server verify FILE|- [--key KEY]\n\n"
+    "Checks the signature and the commitment of each receipt, one a line, and throws its\n"
+    "dice again. Stops with status 1 at the first thing that is wrong.\n\n"
+    "  FILE|-     the receipts; - reads them from standard input\n"
+    "  --key KEY  the server's public_key, from /v1/info. Without it, anyone may have\n"
+    "             signed them\n";
+
+typedef struct {
+    FILE *file;
+    const char *key; /* or NULL */
+    DiceBag *bag;
+    size_t line_number;
+    size_t verified;
+} Verifier;
+
+/* False at the end of the file. Stops early in a line that is too long. */
+static bool read_line(FILE *file, Buffer *line) {
+    buffer_truncate(line, 0);
+    int byte = 0;
+    while (line->size <= MAX_LINE_BYTES && (byte = getc(file)) != EOF && byte != '\n' &&
+           byte != '\r')
+        buffer_append_byte(line, (uint8_t)byte);
+    if (byte == '\r' && (byte = getc(file)) != '\n')
+        ungetc(byte, file);
+    return byte != EOF || line->size > 0;
+}
+
+/* Removes what saving or pasting puts around a receipt. None of it can be part of one. */
+static void trim(const char **text, size_t *size) {
+    static const char *const wrappings[] = {" ", "\t",     "\"",     "'",
+                                            "`", "\u00a0", "\u200b", "\ufeff"};
+    for (size_t i = 0; i < COUNT_OF(wrappings);) {
+        size_t length = strlen(wrappings[i]);
+        bool leads = *size >= length && memcmp(*text, wrappings[i], length) == 0;
+        bool trails = *size >= length && memcmp(*text + *size - length, wrappings[i], length) == 0;
+        *text += leads ? length : 0;
+        *size -= leads || trails ? length : 0;
+        i = leads || trails ? 0 : i + 1;
+    }
+}
+
+static void print_verified(const Verifier *verifier, const Receipt *receipt, const char *roll) {
+    Buffer out = {0};
+    buffer_format(&out, "line %zu: ok: roll %" PRId64 " by ", verifier->line_number, receipt->n);
+    text_append_printable(&out, receipt->name);
+    buffer_format(&out, ": %s%s", roll, *receipt->comment ? " # " : "");
+    text_append_printable(&out, receipt->comment);
+    puts(out.data);
+    buffer_finish(&out);
+}
+
+static bool verify_line(Verifier *verifier, const Buffer *line, Problem *problem) {
+    const char *text = buffer_text(line);
+    size_t size = line->size;
+    if (memchr(text, '\0', size))
+        return REFUSE(problem, PROBLEM_BAD_REQUEST,
+                      "this is not UTF-8 text: if it is UTF-16, save it again as UTF-8");
+    if (size > MAX_LINE_BYTES)
+        return REFUSE(
+            problem, PROBLEM_BAD_REQUEST,
+            "this is longer than any receipt (the limit is %d bytes): put one on each line",
+            MAX_LINE_BYTES);
+    trim(&text, &size);
+    if (size == 0)
+        return true;
+
+    Receipt *receipt = receipt_open(text, size, verifier->key, problem);
+    char *roll = receipt ? replay_receipt(verifier->bag, receipt, problem) : NULL;
+    bool replayed = roll != NULL;
+    if (replayed)
+        print_verified(verifier, receipt, roll);
+    verifier->verified += replayed;
+    free(roll);
+    receipt_close(receipt);
+    return replayed;
+}
+
+static bool verify_lines(Verifier *verifier, Problem *problem) {
+    Buffer line = {0};
+    bool good = true;
+    while (good && read_line(verifier->file, &line)) {
+        verifier->line_number++;
+        good = verify_line(verifier, &line, problem);
+    }
+    buffer_finish(&line);
+    if (!good)
+        return REFUSE(problem, problem->code, "line %zu: %s", verifier->line_number,
+                      problem->message);
+    if (ferror(verifier->file))
+        return REFUSE(problem, PROBLEM_BAD_REQUEST, "%s", strerror(errno));
+    return verifier->verified > 0 ||
+           REFUSE(problem, PROBLEM_BAD_REQUEST, "there is no receipt in it");
+}
+
+static int report_failure(const char *path, const char *message) {
+    Buffer out = {0};
+    text_append_printable(&out, strcmp(path, "-") == 0 ? "standard input" : path);
+    buffer_append_text(&out, ": ");
+    text_append_printable(&out, message);
+    fflush(stdout);
+    fprintf(stderr, "diecast-server verify: %s\n", out.data);
+    buffer_finish(&out);
+    return EXIT_FAILURE;
+}
+
+static int verify_file(const char *path, const char *key) {
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    if (!file && strncmp(path, "eyJ", strlen("eyJ")) == 0)
+        return report_failure("that is a receipt, not a file",
+                              "pipe it in, and name - as the file");
+    if (!file)
+        return report_failure(path, strerror(errno));
+    Verifier verifier = {.file = file, .key = key, .bag = dice_bag_create()};
+    Problem problem;
+    bool good = verify_lines(&verifier, &problem);
+    dice_bag_destroy(verifier.bag);
+    fclose(file);
+    if (!good)
+        return report_failure(path, problem.message);
+
+    printf("%zu receipt%s replayed", verifier.verified, verifier.verified == 1 ? "" : "s");
+    if (key)
+        printf(", signed by %s\n", key);
+    else
+        puts(", but the signer was not checked: give the server's public_key with --key");
+    return EXIT_SUCCESS;
+}
+
+static int report_wrong_call(const char *message) {
+    fprintf(stderr, "diecast-server verify: %s: see diecast-server verify --help\n", message);
+    return EXIT_USAGE;
+}
+
+int cmd_verify(int argc, char **argv) {
+    static const struct option options[] = {
+        {"key", required_argument, NULL, 'k'}, {"help", no_argument, NULL, 'h'}, {0}};
+    const char *key = NULL;
+    for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
+        if (option == 'h') {
+            fputs(usage, stdout);
+            return EXIT_SUCCESS;
+        }
+        if (option != 'k')
+            return report_wrong_call("the only option is --key KEY");
+        key = optarg;
+    }
+    if (optind != argc - 1)
+        return report_wrong_call("name one file of receipts, or - for standard input");
+    if (key && !receipt_is_key(key))
+        return report_wrong_call("--key takes a public_key, which is 43 characters of base64url");
+    if (sodium_init() < 0)
+        return report_failure(argv[optind], "libsodium cannot start");
+    return verify_file(argv[optind], key);
+}

@@ -1,0 +1,76 @@
+#include "replay.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "alloc.h"
+
+static bool compare_values(const Receipt *receipt, const TallyResult *thrown, Problem *problem) {
+    for (size_t i = 0; i < receipt->value_count && i < thrown->die_count; i++)
+        if (receipt->values[i] != thrown->dice[i].value)
+            return REFUSE(problem, PROBLEM_BAD_REQUEST,
+                          "the values differ: the receipt gives %" PRId32 " for die %zu, but it "
+                          "lands on %" PRId32,
+                          receipt->values[i], i + 1, thrown->dice[i].value);
+    if (receipt->value_count != thrown->die_count)
+        return REFUSE(problem, PROBLEM_BAD_REQUEST,
+                      "the values differ: the receipt lists %zu, but the throw gives %zu",
+                      receipt->value_count, thrown->die_count);
+    return true;
+}
+
+static bool compare_totals(const Receipt *receipt, const TallyResult *thrown, Problem *problem) {
+    if (thrown->void_reason)
+        return receipt->is_void ||
+               REFUSE(problem, PROBLEM_BAD_REQUEST,
+                      "the total differs: the receipt gives %" PRId64 ", but the roll is void: %s",
+                      receipt->total, thrown->void_reason);
+    if (receipt->is_void)
+        return REFUSE(problem, PROBLEM_BAD_REQUEST,
+                      "the total differs: the receipt gives none, but the dice make %" PRId64,
+                      thrown->total);
+    return receipt->total == thrown->total ||
+           REFUSE(problem, PROBLEM_BAD_REQUEST,
+                  "the total differs: the receipt gives %" PRId64 ", but the dice make %" PRId64,
+                  receipt->total, thrown->total);
+}
+
+/* The notation's text goes into the seed, so a server that was free to respell it, with a space or
+ * an invisible character, could try spellings until it liked the dice. */
+static Notation *read_notation(const char *text, Problem *problem) {
+    Notation *notation = notation_parse(text, NULL, problem);
+    if (!notation) {
+        problem_set(problem, PROBLEM_BAD_REQUEST, "the notation cannot be rolled: %s",
+                    problem->message);
+    } else if (strcmp(notation_canonical(notation), text) != 0) {
+        problem_set(problem, PROBLEM_BAD_REQUEST, "the notation is not in its canonical form, %s",
+                    notation_canonical(notation));
+        notation_destroy(notation);
+        return NULL;
+    }
+    return notation;
+}
+
+char *replay_receipt(const DiceBag *bag, const Receipt *receipt, Problem *problem) {
+    if (receipt->physics != PHYSICS_VERSION) {
+        problem_set(problem, PROBLEM_BAD_REQUEST,
+                    "the receipt's \"physics\" version is %d, and this release replays only "
+                    "version %d",
+                    receipt->physics, PHYSICS_VERSION);
+        return NULL;
+    }
+    Notation *notation = read_notation(receipt->notation, problem);
+    if (!notation)
+        return NULL;
+
+    uint8_t seed[THROW_SEED_SIZE];
+    receipt_throw_seed(seed, receipt->server_seed, receipt->nonce, receipt->notation);
+    Throw *again = throw_create(&(ThrowDef){.bag = bag, .notation = notation, .seed = seed});
+    const TallyResult *thrown = throw_finish(again)->tally;
+    bool same =
+        compare_values(receipt, thrown, problem) && compare_totals(receipt, thrown, problem);
+    char *text = same ? alloc_string(thrown->text) : NULL;
+    throw_destroy(again);
+    notation_destroy(notation);
+    return text;
+}
