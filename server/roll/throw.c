@@ -18,6 +18,7 @@ static_assert(THROW_SEED_SIZE == CHANCE_SEED_SIZE, "a throw's seed keys its stre
 
 struct Throw {
     Rounds rounds;
+    Chance paths;
     Tray tray;
     bool rolling, finished;
 };
@@ -25,14 +26,17 @@ struct Throw {
 Throw *throw_create(const ThrowDef *def) {
     Throw *self = ALLOC(Throw, 1);
     rounds_init(&self->rounds, dice_bag_shapes(def->bag), def->notation, def->seed);
-    tray_init(&self->tray, def->bag, def->seed, def->record ? recorder_create() : NULL);
+    TrayDef tray = tray_def(def->bag);
+    tray.recording = def->record ? recorder_create() : NULL;
+    tray_init(&self->tray, &tray);
+    chance_init(&self->paths, def->seed, STREAM_PATHS);
     return self;
 }
 
 void throw_destroy(Throw *self) {
     if (!self)
         return;
-    recording_destroy(self->tray.recording);
+    recording_destroy(self->tray.def.recording);
     tray_finish(&self->tray);
     rounds_finish(&self->rounds);
     free(self);
@@ -51,7 +55,9 @@ static void cast_handful(Throw *self, size_t waiting) {
     CastDie dice[TRAY_MAX_DICE];
     for (size_t i = 0; i < count; i++)
         dice[i] = rounds_take(&self->rounds);
-    tray_cast(tray, dice, count);
+    Launch launches[HAND_MAX_DICE];
+    hand_cast(&self->paths, launches, (int)count);
+    tray_cast(tray, dice, launches, count);
     assert(tray->last_id < THROW_BODY_ID_LIMIT);
     self->rolling = true;
 }
@@ -82,8 +88,8 @@ static void go_on(Throw *self) {
         return;
     }
     self->rounds.roll.seconds = (float)self->tray.frames / RECORDING_FRAMES_PER_SECOND;
-    if (self->tray.recording)
-        recorder_close(self->tray.recording);
+    if (self->tray.def.recording)
+        recorder_close(self->tray.def.recording);
     self->finished = true;
 }
 
@@ -106,8 +112,8 @@ const Roll *throw_finish(Throw *self) {
 
 Recording *throw_take_recording(Throw *self) {
     assert(self->finished);
-    Recording *recording = self->tray.recording;
-    self->tray.recording = NULL;
+    Recording *recording = self->tray.def.recording;
+    self->tray.def.recording = NULL;
     return recording;
 }
 

@@ -20,24 +20,25 @@
 
 #define FLOOR 0
 
-WorldDef tray_world_def(void) {
-    const Material felt = {.friction = 0.8f, .restitution = 0.5f};
-    const Material wood = {.friction = 0.1f, .restitution = 0.7f};
-    return (WorldDef){
-        .bound_count = 5,
-        .bounds[FLOOR] = {{{0, 1, 0}, 0}, felt},
-        {{{1, 0, 0}, -TRAY_LENGTH / 2}, wood},
-        {{{-1, 0, 0}, -TRAY_LENGTH / 2}, wood},
-        {{{0, 0, 1}, -TRAY_WIDTH / 2}, wood},
-        {{{0, 0, -1}, -TRAY_WIDTH / 2}, wood},
+TrayDef tray_def(const DiceBag *bag) {
+    return (TrayDef){
+        .bag = bag,
+        .dice = DIE_MATERIAL,
+        .floor = {.friction = 0.8f, .restitution = 0.5f},
+        .walls = {.friction = 0.1f, .restitution = 0.7f},
     };
 }
 
-void tray_init(Tray *tray, const DiceBag *bag, const uint8_t seed[CHANCE_SEED_SIZE],
-               Recording *recording) {
-    WorldDef def = tray_world_def();
-    *tray = (Tray){.bag = bag, .world = world_create(&def), .recording = recording};
-    chance_init(&tray->paths, seed, STREAM_PATHS);
+void tray_init(Tray *tray, const TrayDef *def) {
+    const WorldDef world = {
+        .bound_count = 5,
+        .bounds[FLOOR] = {{{0, 1, 0}, 0}, def->floor},
+        {{{1, 0, 0}, -TRAY_LENGTH / 2}, def->walls},
+        {{{-1, 0, 0}, -TRAY_LENGTH / 2}, def->walls},
+        {{{0, 0, 1}, -TRAY_WIDTH / 2}, def->walls},
+        {{{0, 0, -1}, -TRAY_WIDTH / 2}, def->walls},
+    };
+    *tray = (Tray){.def = *def, .world = world_create(&world)};
 }
 
 void tray_finish(Tray *tray) {
@@ -46,7 +47,7 @@ void tray_finish(Tray *tray) {
 }
 
 static const DieShape *shape_of(const Tray *tray, const TrayDie *die) {
-    return &dice_bag_shapes(tray->bag)->shapes[die->def.kind];
+    return &dice_bag_shapes(tray->def.bag)->shapes[die->def.kind];
 }
 
 static Pose turned_pose(const Tray *tray, const TrayDie *die) {
@@ -56,18 +57,18 @@ static Pose turned_pose(const Tray *tray, const TrayDie *die) {
 }
 
 static void cue(const Tray *tray, Cue what) {
-    if (tray->recording)
-        recorder_cue(tray->recording, what);
+    if (tray->def.recording)
+        recorder_cue(tray->def.recording, what);
 }
 
 static void record_poses(Tray *tray) {
     for (TrayDie *die = tray->dice; die < tray->dice + tray->count; die++) {
         bool awake = world_body_is_awake(tray->world, die->body);
         if (awake || die->moving)
-            recorder_pose(tray->recording, die->id, turned_pose(tray, die));
+            recorder_pose(tray->def.recording, die->id, turned_pose(tray, die));
         die->moving = awake;
     }
-    recorder_end_frame(tray->recording);
+    recorder_end_frame(tray->def.recording);
 }
 
 static void record_impacts(const Tray *tray) {
@@ -96,28 +97,27 @@ static void take_out_leavers(Tray *tray) {
     tray->count = tray->cast_start = kept;
 }
 
-void tray_cast(Tray *tray, const CastDie *dice, size_t count) {
-    for (int i = 0; tray->recording && tray->count > 0 && i < LINGER_FRAMES; i++)
-        recorder_end_frame(tray->recording);
+void tray_cast(Tray *tray, const CastDie *dice, const Launch *launches, size_t count) {
+    for (int i = 0; tray->def.recording && tray->count > 0 && i < LINGER_FRAMES; i++)
+        recorder_end_frame(tray->def.recording);
     take_out_leavers(tray);
     assert(tray->count + count <= TRAY_MAX_DICE);
 
-    Launch launches[HAND_MAX_DICE];
-    hand_cast(&tray->paths, launches, (int)count);
     for (size_t i = 0; i < count; i++) {
         TrayDie die = {.def = dice[i], .id = ++tray->last_id};
-        die.body = world_add_body(tray->world, &(BodyDef){
-                                                   .solid = dice_bag_solid(tray->bag, die.def.kind),
-                                                   .pose = launches[i].pose,
-                                                   .velocity = launches[i].velocity,
-                                                   .material = DIE_MATERIAL,
-                                                   .tag = die.id,
-                                               });
+        die.body =
+            world_add_body(tray->world, &(BodyDef){
+                                            .solid = dice_bag_solid(tray->def.bag, die.def.kind),
+                                            .pose = launches[i].pose,
+                                            .velocity = launches[i].velocity,
+                                            .material = tray->def.dice,
+                                            .tag = die.id,
+                                        });
         APPEND(tray->dice, tray->count, tray->capacity, die);
         cue(tray, (Cue){CUE_ADDED, die.id, .added = {die.def.kind, die.def.sides, die.def.place}});
     }
     tray->cast_frames = 0;
-    if (tray->recording)
+    if (tray->def.recording)
         record_poses(tray);
 }
 
@@ -143,14 +143,14 @@ static void read_die(Tray *tray, TrayDie *die) {
 bool tray_advance(Tray *tray) {
     for (int step = 0; step < STEPS_PER_FRAME; step++) {
         world_step(tray->world);
-        if (tray->recording)
+        if (tray->def.recording)
             record_impacts(tray);
     }
     tray->frames++;
     bool over = ++tray->cast_frames == CAST_MAX_FRAMES || world_awake_count(tray->world) == 0;
     for (size_t i = tray->cast_start; over && i < tray->count; i++)
         read_die(tray, &tray->dice[i]);
-    if (tray->recording)
+    if (tray->def.recording)
         record_poses(tray);
     return over;
 }

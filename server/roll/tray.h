@@ -21,10 +21,14 @@ typedef struct {
 
 typedef struct {
     const DiceBag *bag;
-    World *world;
-    Chance paths;
+    Material dice, floor, walls;
     Recording *recording; /* or NULL */
-    TrayDie *dice;        /* by rising id */
+} TrayDef;
+
+typedef struct {
+    TrayDef def;
+    World *world;
+    TrayDie *dice; /* by rising id */
     size_t count, capacity;
     size_t cast_start; /* the dice of the last cast are those from here on */
     uint32_t last_id;
@@ -32,15 +36,14 @@ typedef struct {
     int frames;      /* simulated in all */
 } Tray;
 
-/* The walls of a tray, for a world. */
-WorldDef tray_world_def(void);
+/* The tray of a sealed throw: resin dice on felt, between wooden walls. */
+TrayDef tray_def(const DiceBag *bag);
 
-void tray_init(Tray *tray, const DiceBag *bag, const uint8_t seed[CHANCE_SEED_SIZE],
-               Recording *recording);
+void tray_init(Tray *tray, const TrayDef *def);
 void tray_finish(Tray *tray);
 
 /* Takes out the dice that are leaving, and throws these in. They must all fit. */
-void tray_cast(Tray *tray, const CastDie *dice, size_t count);
+void tray_cast(Tray *tray, const CastDie *dice, const Launch *launches, size_t count);
 
 /* Simulates 1/60 s. When that brings the cast to its end, reads its dice, fixes the flat ones
  * where they lie, marks the cocked ones as leaving, and returns true. */

@@ -28,7 +28,7 @@ static Vec3 momentum_of(const Body *body, Vec3 spin) {
 
 /* A free body's turning, split into three parts that each have an exact solution: about the
  * momentum, and about its own X and Z (McLachlan, "Explicit Lie-Poisson integration and the Euler
- * equations", 1993). Y is its middle axis or its axis of symmetry. */
+ * equations", 1993). Y is its middle axis. */
 static Quat tumble(const Body *body, Vec3 momentum) {
     Vec3 inverse = body->solid->inverse_inertia;
     float about_x = (inverse.x - inverse.y) / 2, about_z = inverse.z - inverse.y;

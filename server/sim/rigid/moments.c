@@ -64,6 +64,13 @@ static Vec3 narrow(const double v[3]) {
     return (Vec3){(float)v[0], (float)v[1], (float)v[2]};
 }
 
+/* Which of three is between the others; the second if all are much the same. */
+static int middle_axis(double a, double b, double c) {
+    if (fabs(a - b) + fabs(c - b) <= SAME_INERTIA * b || (a - b) * (c - b) <= 0)
+        return 1;
+    return (b - a) * (c - a) <= 0 ? 0 : 2;
+}
+
 Balance moments_balance(const Moments *moments) {
     assert(moments->volume > 0);
     double centre[3], spread[3][3];
@@ -80,9 +87,11 @@ Balance moments_balance(const Moments *moments) {
         for (int p = 0; p < 3; p++)
             turned |= jacobi_rotate(spread, axes, p, (p + 1) % 3);
     }
+    int y = middle_axis(spread[0][0], spread[1][1], spread[2][2]);
+    int z = (y + 1) % 3, x = (y + 2) % 3;
     return (Balance){
-        {narrow(centre), quat_from_axes(narrow(axes[0]), narrow(axes[1]), narrow(axes[2]))},
-        narrow((double[]){spread[1][1] + spread[2][2], spread[0][0] + spread[2][2],
-                          spread[0][0] + spread[1][1]}),
+        {narrow(centre), quat_from_axes(narrow(axes[x]), narrow(axes[y]), narrow(axes[z]))},
+        narrow((double[]){spread[y][y] + spread[z][z], spread[x][x] + spread[z][z],
+                          spread[x][x] + spread[y][y]}),
     };
 }

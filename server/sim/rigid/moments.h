@@ -3,6 +3,9 @@
 
 #include "polyhedron.h"
 
+/* Moments of inertia that differ by less than this share are one moment, rounded. */
+#define SAME_INERTIA 1e-4f
+
 /* The integrals of 1, of x and of x * transpose(x) over the solid. Zeroed, it is empty. */
 typedef struct {
     double volume;
@@ -11,7 +14,7 @@ typedef struct {
 } Moments;
 
 typedef struct {
-    Pose frame;    /* the centre of mass and the principal axes */
+    Pose frame;    /* the centre of mass and the principal axes, the middle one as Y */
     Vec3 gyration; /* the moment of inertia about each of those axes, for 1 kg */
 } Balance;
 

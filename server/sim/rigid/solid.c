@@ -4,9 +4,6 @@
 
 #include "alloc.h"
 
-/* Moments of inertia that differ by less than this share are one moment, rounded. */
-#define SAME_INERTIA 1e-4f
-
 static void weigh(Solid *solid, const Moments *moments, float density) {
     Balance balance = moments_balance(moments);
     solid->frame = balance.frame;

@@ -1,3 +1,4 @@
 unit_tests += [
   ['die', files('test_die.c'), []],
+  ['geometry', files('test_geometry.c'), []],
 ]
