@@ -1,4 +1,5 @@
 subdir('net')
+subdir('cli')
 if get_option('client')
   subdir('view')
 endif

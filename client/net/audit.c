@@ -126,7 +126,7 @@ static Verdict compare(const Audit *audit, const cJSON *roll, const Receipt *rec
     return verdict;
 }
 
-static bool is_hidden(const cJSON *roll) {
+bool roll_is_hidden(const cJSON *roll) {
     return !json_get(roll, "notation") && !json_get(roll, "total") && !json_get(roll, "text") &&
            !json_get(roll, "dice") && !json_text_is(roll, "visibility", "all");
 }
@@ -138,8 +138,8 @@ static bool is_on_table(const cJSON *roll) {
 Verdict audit_roll(const Audit *audit, const cJSON *roll, Stake *spent) {
     const char *text = json_get_text(roll, "receipt", NULL);
     if (!text)
-        return is_hidden(roll) || is_on_table(roll) ? (Verdict){VERDICT_NONE}
-                                                    : mismatch("it has no receipt");
+        return roll_is_hidden(roll) || is_on_table(roll) ? (Verdict){VERDICT_NONE}
+                                                         : mismatch("it has no receipt");
     Problem problem;
     Receipt *receipt = receipt_open(text, strlen(text), audit->key, &problem);
     if (!receipt)
@@ -202,7 +202,7 @@ Verdict audit_next_roll(Audit *audit, const cJSON *roll) {
         return verdict;
 
     const char *next = json_get_text(roll, "next_commitment", "none");
-    if (is_hidden(roll)) {
+    if (roll_is_hidden(roll)) {
         Hidden *hidden = &audit->hidden[audit->hidden_count++ % MAX_HIDDEN];
         *hidden = (Hidden){.n = n, .before = *chain};
         COPY_TEXT(hidden->next_commitment, next);

@@ -19,6 +19,9 @@ typedef struct Audit Audit;
 /* A nonce that nobody has seen, for this commitment. */
 Stake stake_draw(const char *commitment);
 
+/* Whether this is the outline of a secret roll, which shows nothing of its dice. */
+bool roll_is_hidden(const cJSON *roll);
+
 Audit *audit_create(const char *key, const char *room);
 void audit_destroy(Audit *audit);
 

@@ -164,19 +164,11 @@ static void take_identity(Session *session, const Answer *answer) {
 /* `room` and `you` are as the server gave them. */
 static void save_membership(Session *session, const cJSON *room, const cJSON *you) {
     AddressText server = address_server(&session->address);
-    const Holding *holding = &session->holding;
-    settings_save_room(session->settings, &(SavedRoom){
-                                              .key = session->key,
-                                              .room = session->address.room,
-                                              .room_name = json_get_text(room, "name", ""),
-                                              .server = server.text,
-                                              .player = session->player,
-                                              .player_name = json_get_text(you, "name", ""),
-                                              .token = session->token,
-                                              .commitment = holding->stake.commitment,
-                                              .nonce = holding->stake.nonce,
-                                              .rolls_seen = holding->rolls_seen,
-                                          });
+    SavedRoom saved = session_as_saved(session);
+    saved.server = server.text;
+    saved.room_name = json_get_text(room, "name", "");
+    saved.player_name = json_get_text(you, "name", "");
+    settings_save_room(session->settings, &saved);
     settings_trust(session->settings, session->key, server.text);
 }
 
@@ -233,11 +225,10 @@ static void take_room(Session *session, Answer *answer) {
 }
 
 void entry_leave(Session *session, ProblemCode code) {
+    SavedRoom saved = session_as_saved(session);
     /* An address that only claims to be the token's server cannot have it dropped. */
     if (settings_trusts(session->settings, session->key, address_server(&session->address).text))
-        settings_forget_room(session->settings, &(SavedRoom){.key = session->key,
-                                                             .room = session->address.room,
-                                                             .token = session->token});
+        settings_forget_room(session->settings, &saved);
     session_end(session,
                 problem_of(code, code == PROBLEM_NOT_FOUND
                                      ? "the room was deleted"

@@ -26,16 +26,11 @@ void holding_refresh(Session *session) {
 
 static void hold(Session *session, const char *commitment, int64_t rolls_seen) {
     Holding *holding = &session->holding;
+    Stake old = holding->stake;
     holding->stake = stake_draw(commitment);
     holding->rolls_seen = rolls_seen;
-    settings_save_commitment(session->settings, &(SavedRoom){
-                                                    .key = session->key,
-                                                    .room = session->address.room,
-                                                    .token = session->token,
-                                                    .commitment = holding->stake.commitment,
-                                                    .nonce = holding->stake.nonce,
-                                                    .rolls_seen = rolls_seen,
-                                                });
+    SavedRoom saved = session_as_saved(session);
+    settings_save_commitment(session->settings, &saved, old.commitment);
 }
 
 void holding_follow(Session *session, const cJSON *roll) {

@@ -128,7 +128,7 @@ static void take_result(Session *session, Request *request, const cJSON *result,
     if (request->kind == REQUEST_ROLL) {
         notice.verdict = audit_own_roll(session->audit, result, session->player, &request->stake);
         holding_follow(session, result);
-    } else if (json_get(result, "receipt")) {
+    } else if (json_get(result, "n") && json_get(result, "notation")) {
         notice.verdict = audit_roll(session->audit, result, NULL);
         holding_follow(session, result);
     }

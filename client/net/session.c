@@ -25,7 +25,7 @@ Session *session_create(const SessionDef *def) {
     session->feed_kind = def->feed;
     session->wake = def->wake;
     session->context = def->context;
-    session->feed = (FeedState){.history = def->history, .last_seq = -1};
+    session->feed = (FeedState){.history = def->history, .last_seq = def->after ? def->after : -1};
     STAILQ_INIT(&session->notices);
     TAILQ_INIT(&session->outbox.requests);
     session->transport = transport_create(&def->address, def->wake, def->context);
@@ -87,6 +87,18 @@ int session_call(Session *session, CallDef def) {
     int call = transport_call(session->transport, &def);
     free(path);
     return call;
+}
+
+SavedRoom session_as_saved(const Session *session) {
+    return (SavedRoom){
+        .key = session->key,
+        .room = session->address.room,
+        .player = session->player,
+        .token = session->token,
+        .commitment = session->holding.stake.commitment,
+        .nonce = session->holding.stake.nonce,
+        .rolls_seen = session->holding.rolls_seen,
+    };
 }
 
 double retry_delay(int failures) {

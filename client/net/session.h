@@ -35,6 +35,7 @@ typedef struct {
     bool watcher;             /* a new player only watches */
     Feed feed;
     int64_t history; /* how many of the room's latest events to start with */
+    int64_t after;   /* if above 0, start with the events after this one instead */
 
     /* Called from any thread when session_poll has something to do. May be NULL. */
     void (*wake)(void *context);

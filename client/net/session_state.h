@@ -98,6 +98,9 @@ void session_wake(Session *session);
 /* A member's call to `def.path` below the room. */
 int session_call(Session *session, CallDef def);
 
+/* All but the names and the address. */
+SavedRoom session_as_saved(const Session *session);
+
 /* Seconds to wait after this many failures in a row. */
 double retry_delay(int failures);
 

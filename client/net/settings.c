@@ -134,10 +134,10 @@ void settings_save_room(Settings *settings, const SavedRoom *room) {
     settings_file_commit(&settings->file);
 }
 
-void settings_save_commitment(Settings *settings, const SavedRoom *room) {
+void settings_save_commitment(Settings *settings, const SavedRoom *room, const char *old) {
     settings_file_begin(&settings->file);
     cJSON *entry = find_own_entry(settings, room);
-    if (entry && !json_text_is(entry, "commitment", room->commitment))
+    if (json_text_is(entry, "commitment", old))
         write_commitment(entry, room);
     settings_file_commit(&settings->file);
 }

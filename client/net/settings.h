@@ -52,8 +52,9 @@ bool settings_find_room(Settings *settings, const char *key, const char *id, Sav
 /* Adds or replaces a room, and makes it the most recent. */
 void settings_save_room(Settings *settings, const SavedRoom *room);
 
-/* Changes only `commitment`, `nonce` and `rolls_seen` of a room that is saved with this token. */
-void settings_save_commitment(Settings *settings, const SavedRoom *room);
+/* Changes only `commitment`, `nonce` and `rolls_seen` of a room that is saved with this token, and
+ * only if its commitment is still `old`. */
+void settings_save_commitment(Settings *settings, const SavedRoom *room, const char *old);
 
 /* Drops a room, unless another client has saved a different token for it since. */
 void settings_forget_room(Settings *settings, const SavedRoom *room);

@@ -1,6 +1,7 @@
 #include "transport.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -87,6 +88,16 @@ static void *serve(void *argument) {
     return NULL;
 }
 
+/* The program's signals are left to its own threads. */
+static bool start_thread(Transport *transport) {
+    sigset_t all, usual;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &usual);
+    bool started = pthread_create(&transport->thread, NULL, serve, transport) == 0;
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    return started;
+}
+
 Transport *transport_create(const Address *address, void (*wake)(void *context), void *context) {
     Transport *transport = ALLOC(Transport, 1);
     transport->line = (Line){.address = *address, .deliver = deliver, .owner = transport};
@@ -95,8 +106,7 @@ Transport *transport_create(const Address *address, void (*wake)(void *context),
     pthread_mutex_init(&transport->lock, NULL);
     pthread_cond_init(&transport->arrived, NULL);
     STAILQ_INIT(&transport->arrivals);
-    if (!line_open(&transport->line) ||
-        pthread_create(&transport->thread, NULL, serve, transport) != 0) {
+    if (!line_open(&transport->line) || !start_thread(transport)) {
         fputs("diecast: out of memory, threads or file descriptors\n", stderr);
         abort();
     }

@@ -1,0 +1,69 @@
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "commands.h"
+#include "json_get.h"
+#include "replay.h"
+#include "show.h"
+#include "terminal.h"
+#include "visit.h"
+
+static void show_findings(const Visit *visit, const cJSON *roll, bool is_signed, bool replayed) {
+    if (visit->json) {
+        cJSON *findings = alloc_checked(cJSON_CreateObject());
+        cJSON_AddBoolToObject(findings, "signed", is_signed);
+        cJSON_AddBoolToObject(findings, "replayed", replayed);
+        cJSON_AddStringToObject(findings, "key", session_key(visit->session));
+        cJSON_AddItemToObject(findings, "roll", cJSON_Duplicate(roll, true));
+        terminal_write_json(findings);
+        cJSON_Delete(findings);
+        return;
+    }
+    show_roll(roll, visit_sender(visit, roll));
+    if (is_signed) {
+        terminal_write(stdout, STYLE_GOOD, "signed");
+        terminal_write(stdout, STYLE_PLAIN, " by the server's key %s", session_key(visit->session));
+        terminal_end_line(stdout);
+    }
+    if (replayed) {
+        terminal_write(stdout, STYLE_GOOD, "replayed");
+        terminal_write(stdout, STYLE_PLAIN, " on this machine, with the same dice and total");
+        terminal_end_line(stdout);
+    }
+}
+
+static int verify(const Visit *visit, const cJSON *roll, Verdict verdict) {
+    if (verdict.kind == VERDICT_NONE)
+        return show_failure("that roll has no receipt for you: it is secret, or was on the table");
+    ReplayResult replay = {.outcome = REPLAY_UNAVAILABLE};
+    bool is_signed = verdict.kind == VERDICT_SIGNED;
+    if (is_signed)
+        replay = replay_finish(replay_start(json_get_text(roll, "receipt", ""),
+                                            session_key(visit->session), NULL, NULL));
+    show_findings(visit, roll, is_signed, replay.outcome == REPLAY_MATCHED);
+    if (replay.outcome == REPLAY_MISMATCH) {
+        verdict.kind = VERDICT_MISMATCH;
+        memcpy(verdict.reason, replay.message, sizeof verdict.reason);
+    }
+    if (!show_verdict(&verdict, roll))
+        return EXIT_FAILURE;
+    return replay.outcome == REPLAY_MATCHED ? EXIT_SUCCESS : show_failure(replay.message);
+}
+
+int command_verify(const Arguments *arguments) {
+    const char *number = arguments->words.data;
+    int64_t n;
+    if (!arguments_read_number(number + (*number == '#'), &n))
+        return show_misuse("write verify N, with a roll's number as history shows it");
+    Visit visit;
+    Notice reply;
+    if (!visit_enter(&visit, arguments, arguments->options[OPTION_ROOM], (SessionDef){0}) ||
+        !visit_get(&visit, alloc_format("/rolls/%" PRId64, n), &reply))
+        return visit_finish(&visit);
+    if (json_get_integer(reply.json, "n", -1) != n)
+        reply.verdict = (Verdict){VERDICT_MISMATCH, "it is not the roll that was asked for"};
+    visit.status = verify(&visit, reply.json, reply.verdict);
+    return visit_finish(&visit);
+}

@@ -1,0 +1,96 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "commands.h"
+#include "json_get.h"
+#include "show.h"
+#include "terminal.h"
+#include "visit.h"
+
+static void show_made(Visit *visit, const cJSON *event) {
+    const cJSON *roll = json_get(event, "roll");
+    show_roll(roll, visit_sender(visit, roll));
+}
+
+static void show_revealed(Visit *visit, const cJSON *event) {
+    terminal_write(stdout, STYLE_PLAIN, "revealed: ");
+    show_made(visit, event);
+}
+
+/* Marked at its start, so that no name can make a chat line look like a roll. */
+static void show_chat(Visit *visit, const cJSON *event) {
+    terminal_write(stdout, STYLE_NAME, "<%s>", visit_sender(visit, event));
+    terminal_write(stdout, STYLE_PLAIN, " %s", json_get_text(event, "text", ""));
+    terminal_end_line(stdout);
+}
+
+static void show_player(Visit *visit, const cJSON *event) {
+    const cJSON *player = json_get(event, "player");
+    const char *name = json_get_text(player, "name", ""), *role = json_get_text(player, "role", "");
+    if (json_text_is(event, "type", "player.joined"))
+        terminal_write(stdout, STYLE_DIM, "* %s joined (%s)", name, role);
+    else if (json_text_is(event, "type", "player.left"))
+        terminal_write(stdout, STYLE_DIM, "* %s left", name);
+    else
+        terminal_write(stdout, STYLE_DIM, "* %s is now %s (%s)",
+                       json_get_text(visit->names, json_get_text(player, "id", ""), name), name,
+                       role);
+    terminal_end_line(stdout);
+    visit_learn_name(visit, player);
+}
+
+static const struct {
+    const char *type;
+    void (*show)(Visit *visit, const cJSON *event);
+} event_kinds[] = {
+    {"roll.made", show_made},       {"roll.revealed", show_revealed}, {"chat", show_chat},
+    {"player.joined", show_player}, {"player.changed", show_player},  {"player.left", show_player},
+};
+
+static void show_event(Visit *visit, const cJSON *event) {
+    for (size_t i = 0; i < COUNT_OF(event_kinds); i++) {
+        if (json_text_is(event, "type", event_kinds[i].type)) {
+            event_kinds[i].show(visit, event);
+            return;
+        }
+    }
+    terminal_write(stdout, STYLE_DIM, "* %s", json_get_text(event, "type", ""));
+    terminal_end_line(stdout);
+}
+
+static void follow(Visit *visit, int64_t wanted) {
+    Notice notice;
+    while (wanted > 0 && !ferror(stdout) && visit_wait(visit, &notice)) {
+        if (notice.type == NOTICE_OFFLINE) {
+            TERMINAL_NOTE(STYLE_DIM, "Reconnecting: %s", notice.problem.message);
+        } else if (notice.type == NOTICE_WELCOME) {
+            if (notice.afresh)
+                show_alarm("the room's log is shorter than it was, as after a restore from a "
+                           "backup: some events are gone, and their numbers will come again");
+            TERMINAL_NOTE(STYLE_DIM, "Watching \"%s\".",
+                          json_get_text(json_get(notice.json, "room"), "name", ""));
+        } else if (notice.type == NOTICE_EVENT) {
+            if (visit->json)
+                terminal_write_json(notice.json);
+            else
+                show_event(visit, notice.json);
+            if (!show_verdict(&notice.verdict, json_get(notice.json, "roll")))
+                visit->status = EXIT_FAILURE;
+            wanted--;
+        }
+    }
+}
+
+int command_watch(const Arguments *arguments) {
+    int64_t after = arguments_number(arguments, OPTION_AFTER, -1);
+    SessionDef def = {
+        .feed = FEED_EVENTS,
+        .history = after == 0 ? INT64_MAX : 0,
+        .after = after > 0 ? after : 0,
+    };
+    Visit visit;
+    if (visit_enter(&visit, arguments, arguments->options[OPTION_ROOM], def))
+        follow(&visit, arguments_number(arguments, OPTION_LIMIT, INT64_MAX));
+    return visit_finish(&visit);
+}

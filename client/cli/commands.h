@@ -1,0 +1,13 @@
+/* The commands of diecast-cli, one to a file. Each returns the exit status. */
+#pragma once
+
+#include "arguments.h"
+
+int command_roll(const Arguments *arguments);
+int command_create(const Arguments *arguments);
+int command_join(const Arguments *arguments);
+int command_history(const Arguments *arguments);
+int command_watch(const Arguments *arguments);
+int command_stats(const Arguments *arguments);
+int command_verify(const Arguments *arguments);
+int command_send(const Arguments *arguments);

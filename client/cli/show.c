@@ -1,0 +1,86 @@
+#include "show.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "arguments.h"
+#include "audit.h"
+#include "json_get.h"
+#include "terminal.h"
+
+/* Dropped dice stand between tildes, and the total follows the last equals sign. */
+static void write_working(const char *text) {
+    const char *equals = strrchr(text, '=');
+    const char *total = equals ? equals + 1 + strspn(equals + 1, " ") : text + strlen(text);
+    while (text < total) {
+        const char *closing = *text == '~' ? memchr(text + 1, '~', total - text - 1) : NULL;
+        const char *end = closing ? closing + 1 : strchrnul(text + 1, '~');
+        end = end < total ? end : total;
+        terminal_write(stdout, closing ? STYLE_DIM : STYLE_PLAIN, "%.*s", (int)(end - text), text);
+        text = end;
+    }
+    terminal_write(stdout, STYLE_BOLD, "%s", total);
+}
+
+void show_roll(const cJSON *roll, const char *name) {
+    if (name) {
+        terminal_write(stdout, STYLE_DIM, "#%" PRId64 " ", json_get_integer(roll, "n", 0));
+        terminal_write(stdout, STYLE_NAME, "%s", name);
+        if (json_text_is(roll, "visibility", "gm") || json_text_is(roll, "visibility", "self"))
+            terminal_write(stdout, STYLE_DIM, " (%s only)", json_get_text(roll, "visibility", ""));
+        terminal_write(stdout, STYLE_PLAIN, " rolled ");
+    }
+    if (name && roll_is_hidden(roll))
+        terminal_write(stdout, STYLE_DIM, "in secret");
+    else
+        write_working(json_get_text(roll, "text", ""));
+    if (*json_get_text(roll, "comment", ""))
+        terminal_write(stdout, STYLE_PLAIN, "  # %s", json_get_text(roll, "comment", ""));
+    if (cJSON_IsFalse(json_get(roll, "sealed")))
+        terminal_write(stdout, STYLE_DIM, "  (on the table: no receipt)");
+    terminal_end_line(stdout);
+}
+
+void show_roll_warnings(const cJSON *roll) {
+    const cJSON *warnings = json_get(roll, "warnings"), *warning;
+    cJSON_ArrayForEach(warning, warnings) {
+        if (cJSON_IsString(warning))
+            TERMINAL_NOTE(STYLE_PLAIN, "note: %s", warning->valuestring);
+    }
+}
+
+void show_alarm(const char *message) {
+    TERMINAL_NOTE(STYLE_ALARM, "!!! WARNING: %s", message);
+}
+
+bool show_verdict(const Verdict *verdict, const cJSON *roll) {
+    if (verdict->kind != VERDICT_MISMATCH)
+        return true;
+    Problem worded;
+    problem_set(&worded, PROBLEM_CONFLICT, "DO NOT TRUST ROLL #%" PRId64 ": %s",
+                json_get_integer(roll, "n", 0), verdict->reason);
+    show_alarm(worded.message);
+    return false;
+}
+
+int show_failure(const char *message) {
+    TERMINAL_NOTE(STYLE_PLAIN, "diecast-cli: %s", message);
+    return EXIT_FAILURE;
+}
+
+int show_misuse(const char *message) {
+    show_failure(message);
+    TERMINAL_NOTE(STYLE_PLAIN, "See diecast-cli --help.");
+    return EXIT_USAGE;
+}
+
+int show_refusal(const Problem *problem, const char *notation) {
+    show_failure(problem->message);
+    if (notation && problem->code == PROBLEM_BAD_NOTATION) {
+        TERMINAL_NOTE(STYLE_PLAIN, "  %s", notation);
+        terminal_write(stderr, STYLE_PLAIN, "  %*s", terminal_columns(notation, problem->at), "");
+        TERMINAL_NOTE(STYLE_ALARM, "^");
+    }
+    return EXIT_FAILURE;
+}

@@ -1,0 +1,163 @@
+#include "terminal.h"
+
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <termios.h>
+#include <unistd.h>
+#include <utf8proc.h>
+
+#include "alloc.h"
+#include "json_out.h"
+
+/* Past this a double skips whole numbers. */
+#define EXACT_LIMIT 0x1p53
+
+static const char *const style_codes[] = {
+    [STYLE_BOLD] = "1",  [STYLE_DIM] = "2",      [STYLE_NAME] = "36",
+    [STYLE_GOOD] = "32", [STYLE_ALARM] = "1;31",
+};
+
+/* Steps over one character. A byte that is not UTF-8 reads as a control character. */
+static int32_t next_character(const char **text) {
+    int32_t character;
+    utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)*text, -1, &character);
+    *text += size > 0 ? size : 1;
+    return size > 0 ? character : '\a';
+}
+
+static bool drives_terminal(int32_t character) {
+    const utf8proc_property_t *property = utf8proc_get_property(character);
+    switch (property->bidi_class) {
+    case UTF8PROC_BIDI_CLASS_LRE:
+    case UTF8PROC_BIDI_CLASS_LRO:
+    case UTF8PROC_BIDI_CLASS_RLE:
+    case UTF8PROC_BIDI_CLASS_RLO:
+    case UTF8PROC_BIDI_CLASS_PDF:
+    case UTF8PROC_BIDI_CLASS_LRI:
+    case UTF8PROC_BIDI_CLASS_RLI:
+    case UTF8PROC_BIDI_CLASS_FSI:
+    case UTF8PROC_BIDI_CLASS_PDI:
+        return true;
+    default:
+        return property->category == UTF8PROC_CATEGORY_CC ||
+               property->category == UTF8PROC_CATEGORY_ZL ||
+               property->category == UTF8PROC_CATEGORY_ZP;
+    }
+}
+
+static void write_tamed(FILE *stream, const char *text, bool as_json) {
+    while (*text) {
+        const char *start = text;
+        int32_t character = next_character(&text);
+        if (!drives_terminal(character))
+            fwrite(start, 1, (size_t)(text - start), stream);
+        else if (as_json)
+            fprintf(stream, "\\u%04x", (unsigned)character);
+        else
+            fputs(character == '\t' || character == '\n' ? " " : "\uFFFD", stream);
+    }
+}
+
+static bool shows_colour(FILE *stream) {
+    const char *refusal = getenv("NO_COLOR"), *kind = getenv("TERM");
+    return !(refusal && *refusal) && !(kind && strcmp(kind, "dumb") == 0) && isatty(fileno(stream));
+}
+
+void terminal_write(FILE *stream, Style style, const char *format, ...) {
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    text = alloc_checked(length < 0 ? NULL : text);
+
+    bool styled = style != STYLE_PLAIN && shows_colour(stream);
+    if (styled)
+        fprintf(stream, "\033[%sm", style_codes[style]);
+    write_tamed(stream, text, false);
+    if (styled)
+        fputs("\033[0m", stream);
+    free(text);
+}
+
+void terminal_end_line(FILE *stream) {
+    fputc('\n', stream);
+    fflush(stream);
+}
+
+/* cJSON's own printer gets the last digit of a large total wrong. */
+static void write_value(Buffer *out, const cJSON *value) {
+    bool is_object = cJSON_IsObject(value);
+    if (is_object || cJSON_IsArray(value)) {
+        json_open(out, NULL, is_object ? '{' : '[');
+        for (const cJSON *child = value->child; child; child = child->next) {
+            if (is_object)
+                json_key(out, child->string);
+            write_value(out, child);
+        }
+        json_close(out, is_object ? '}' : ']');
+    } else if (cJSON_IsBool(value)) {
+        json_bool(out, NULL, cJSON_IsTrue(value));
+    } else if (!cJSON_IsNumber(value)) {
+        json_text(out, NULL, cJSON_GetStringValue(value));
+    } else if (fabs(value->valuedouble) <= EXACT_LIMIT &&
+               value->valuedouble == floor(value->valuedouble)) {
+        json_integer(out, NULL, (int64_t)value->valuedouble);
+    } else {
+        char *digits = alloc_format("%.15g", value->valuedouble);
+        json_raw(out, NULL, digits);
+        free(digits);
+    }
+}
+
+void terminal_write_json(const cJSON *value) {
+    Buffer json = {0};
+    write_value(&json, value);
+    write_tamed(stdout, buffer_text(&json), true);
+    terminal_end_line(stdout);
+    buffer_finish(&json);
+}
+
+int terminal_columns(const char *text, int characters) {
+    int columns = 0;
+    for (int i = 0; i < characters && *text; i++) {
+        int32_t character = next_character(&text);
+        columns += drives_terminal(character) ? 1 : utf8proc_charwidth(character);
+    }
+    return columns;
+}
+
+static void do_nothing(int signal_number) {
+    (void)signal_number;
+}
+
+char *terminal_ask(const char *prompt, bool secret) {
+    struct termios usual;
+    struct sigaction on_interrupt;
+    bool hidden = secret && tcgetattr(STDIN_FILENO, &usual) == 0;
+    if (hidden) {
+        /* Ctrl-C must end the read and not the program, which would leave the echo off. */
+        sigaction(SIGINT, &(struct sigaction){.sa_handler = do_nothing}, &on_interrupt);
+        struct termios silent = usual;
+        silent.c_lflag &= ~(tcflag_t)ECHO;
+        tcsetattr(STDIN_FILENO, TCSANOW, &silent);
+    }
+    terminal_write(stderr, STYLE_BOLD, "%s", prompt);
+    char *line = NULL;
+    size_t capacity = 0;
+    bool read = getline(&line, &capacity, stdin) > 0;
+    if (hidden) {
+        tcsetattr(STDIN_FILENO, TCSANOW, &usual);
+        sigaction(SIGINT, &on_interrupt, NULL);
+    }
+    if (hidden || !read || !isatty(STDIN_FILENO))
+        terminal_end_line(stderr);
+    if (read)
+        line[strcspn(line, "\r\n")] = '\0';
+    if (read && *line)
+        return line;
+    free(line);
+    return NULL;
+}
