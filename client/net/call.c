@@ -69,17 +69,19 @@ static int fail(Call *call, const char *why) {
 
 /* libwebsockets gives its reasons only as text for programmers. */
 static const char *explain(const Call *call, const char *reason) {
-    if (strstr(reason, "cert") || strstr(reason, "X509") || strstr(reason, "tls=invalid") ||
-        strstr(reason, "tls=hostname") || strstr(reason, "tls=expired"))
-        return "its certificate is not trusted, has expired or is for another name (to trust your "
-               "own, set SSL_CERT_FILE)";
-    if (strstr(reason, "getaddrinfo") || strstr(reason, "ipv6 lws_getaddrinfo46"))
+    if (strstr(reason, "getaddrinfo"))
         return "no host has that name";
     if (call->connected)
         return call->method ? "it closed without an answer" : "it did not open the WebSocket";
-    if (strstr(reason, "SSL") || strstr(reason, "tls") || strstr(reason, "error:"))
+    if (strstr(reason, "ssl") || strstr(reason, "tls") || strstr(reason, "error:"))
         return "it does not speak TLS; try http://";
     return "nothing answers there; is diecast-server running?";
+}
+
+static int take_certificate(Call *call, bool verified) {
+    return verified ? 0
+                    : fail(call, "its certificate is not trusted, has expired or is for another "
+                                 "name (to trust your own, set SSL_CERT_FILE)");
 }
 
 static void hang_up(Call *call) {
@@ -106,6 +108,8 @@ static bool add_header(Call *call, unsigned char **at, unsigned char *end, const
 }
 
 static int write_headers(Call *call, unsigned char **at, size_t room) {
+    if (call->ended)
+        return -1;
     call->connected = true;
     if (!call->method)
         return 0;
@@ -210,6 +214,8 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
     if (!call)
         return 0;
     switch (reason) {
+    case LWS_CALLBACK_OPENSSL_PERFORM_SERVER_CERT_VERIFICATION:
+        return take_certificate(call, size != 0);
     case LWS_CALLBACK_CLIENT_APPEND_HANDSHAKE_HEADER:
         return write_headers(call, in, size);
     case LWS_CALLBACK_CLIENT_CONNECTION_ERROR:

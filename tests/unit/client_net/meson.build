@@ -1,0 +1,6 @@
+unit_tests += [
+  ['address', files('test_address.c'), [client_net]],
+  ['audit', files('test_audit.c'), [client_net, sodium]],
+  ['playout', files('test_playout.c'), [client_net]],
+  ['settings', files('test_settings.c'), [client_net]],
+]
