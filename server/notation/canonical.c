@@ -6,10 +6,9 @@
 /* Whether `next` could be misread as the rest of a modifier that has no comparison written: two
  * explosions as "!!", two rerolls as "rr", or a count as the comparison. */
 static bool would_run_on(const Modifier *modifier, const Modifier *next) {
-    if (!next || (modifier_rerolls(modifier->kind) && scan_modifier_name(next->kind)[0] == '!'))
-        return false;
-    return modifier_rerolls(next->kind) || modifier_explodes(next->kind) ||
-           next->kind == MODIFIER_COUNT;
+    const char *name = scan_modifier_name(modifier->kind);
+    return next && (next->kind == MODIFIER_COUNT ||
+                    (name[1] == '\0' && scan_modifier_name(next->kind)[0] == name[0]));
 }
 
 static void write_modifiers(Notation *notation, const Node *node) {

@@ -2,7 +2,7 @@
 
 #include "alloc.h"
 
-/* This many names with no number among them spell a word: "dex" is not d, e and x. */
+/* This many names, with an e and no number among them, spell a word: "dex" is not d, e and x. */
 #define NAMES_IN_A_WORD 3
 
 /* Each kind's first name is its canonical one. */
@@ -160,16 +160,21 @@ static bool scan_one(const char *text, int at, Written *written) {
 /* Modifiers that touch each other. */
 typedef struct {
     int names;
+    bool has_e;
     bool has_number;
     bool fills_word; /* no letters are left over */
 } Run;
+
+static bool spells_word(Run run) {
+    return run.names >= NAMES_IN_A_WORD && run.has_e && !run.has_number;
+}
 
 static Run scan_run(const char *text, int at) {
     Run run = {0};
     for (Written each; scan_one(text, at, &each); at = each.end) {
         run.names++;
-        bool loose = text[each.name_end] == ' ' && run.names >= NAMES_IN_A_WORD; /* "red 2" */
-        if (loose)
+        run.has_e |= each.name[0] == 'e';
+        if (text[each.name_end] == ' ' && spells_word(run)) /* "red 2" */
             each.end = each.name_end;
         else
             run.has_number |= each.has_number;
@@ -200,5 +205,5 @@ bool scan_modifier(const char *text, int at, Written *written) {
     if (written->has_number)
         return true;
     Run run = scan_run(text, start);
-    return run.has_number || (run.fills_word && run.names < NAMES_IN_A_WORD);
+    return run.has_number || (run.fills_word && !spells_word(run));
 }

@@ -16,7 +16,7 @@ static bool starts_word(const char *text, int at) {
 
 static bool looks_like_a_roll(const char *text, int at) {
     if (strchr("+-*/<=>", text[at])) {
-        int operand = at + 1 + (int)strspn(text + at + 1, " ({.");
+        int operand = at + 1 + (int)strspn(text + at + 1, " =({.");
         return is_numeral(text[operand]) || text[operand] == '@';
     }
     return starts_word(text, at) &&

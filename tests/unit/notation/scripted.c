@@ -10,7 +10,7 @@
 Tally *tally_scripted(const Notation *notation, const char *script) {
     const char *next[MAX_SCRIPTED_TERMS] = {script};
     int terms = 1;
-    for (const char *bar = script; (bar = strchr(bar, '|'));)
+    for (const char *bar = script; (bar = strchr(bar, ';'));)
         next[terms++] = ++bar;
 
     DicePool pool;
@@ -34,7 +34,7 @@ Tally *tally_scripted(const Notation *notation, const char *script) {
     }
     dice_pool_finish(&pool);
     for (int term = 0; term < terms; term++)
-        if (strspn(next[term], " ") != strcspn(next[term], "|"))
+        if (strspn(next[term], " ") != strcspn(next[term], ";"))
             fail_msg("%s wants fewer dice than %s", notation_canonical(notation), script);
     return tally;
 }
@@ -92,4 +92,30 @@ char *read_file_or_fail(const char *path) {
     assert_true(getdelim(&text, &capacity, '\0', file) > 0);
     fclose(file);
     return text;
+}
+
+void assert_reads(const char *typed, const Macros *macros, const char *canonical,
+                  const char *comment) {
+    Notation *notation = parse_or_fail(typed, macros);
+    assert_string_equal(notation_canonical(notation), canonical);
+    assert_string_equal(notation_comment(notation), comment);
+    notation_destroy(notation);
+}
+
+void assert_total(const char *typed, const char *script, int64_t total) {
+    Notation *notation = parse_or_fail(typed, NULL);
+    Tally *tally = tally_scripted(notation, script);
+    const TallyResult *result = tally_result(tally);
+    if (result->void_reason || result->total != total)
+        fail_msg("%s is not %lld", result->text, (long long)total);
+    tally_destroy(tally);
+    notation_destroy(notation);
+}
+
+void assert_text(const char *typed, const char *script, const char *text) {
+    Notation *notation = parse_or_fail(typed, NULL);
+    Tally *tally = tally_scripted(notation, script);
+    assert_string_equal(tally_result(tally)->text, text);
+    tally_destroy(tally);
+    notation_destroy(notation);
 }

@@ -9,7 +9,7 @@
 #include "stand_in.h"
 #include "tally.h"
 
-/* The values of each term in the order asked for, terms parted by "|": "6 4 3 1 | 2". Fails the
+/* The values of each term in the order asked for, terms parted by ";": "6 4 3 1; 2". Fails the
  * test unless the roll asks for exactly those. */
 Tally *tally_scripted(const Notation *notation, const char *script);
 
@@ -26,3 +26,8 @@ Problem refuse_or_fail(const char *typed, const Macros *macros, const char *hint
 Macros macros_from(const char *const *pairs);
 
 char *read_file_or_fail(const char *path);
+
+void assert_reads(const char *typed, const Macros *macros, const char *canonical,
+                  const char *comment);
+void assert_total(const char *typed, const char *script, int64_t total);
+void assert_text(const char *typed, const char *script, const char *text);

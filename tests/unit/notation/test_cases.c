@@ -30,7 +30,7 @@ static Tally *tally_case(const Notation *notation, const cJSON *row) {
     for (const cJSON *term = field(row, "values")->child; term; term = term->next) {
         for (const cJSON *value = term->child; value; value = value->next)
             buffer_format(&script, "%d ", value->valueint);
-        buffer_append_text(&script, term->next ? "|" : "");
+        buffer_append_text(&script, term->next ? ";" : "");
     }
     Tally *tally = tally_scripted(notation, buffer_text(&script));
     buffer_finish(&script);
