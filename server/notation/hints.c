@@ -102,7 +102,7 @@ static bool check_after_number(const Parser *parser, int at) {
                          SO_FAR(parser), piece_at(parser, at + 1).text);
     int roll = scan_spaces(text, at + (text[at] == 'x' || text[at] == '#'));
     int first = roll + (int)strspn(text + roll, "({ ");
-    if (scan_starts_dice(text, first) || text[first] == '@')
+    if (text[parser->at] != '(' && (scan_starts_dice(text, first) || text[first] == '@'))
         return REFUSE_AT(parser, at,
                          "to repeat a roll, write %s#%s with no spaces; to multiply, use *",
                          SO_FAR(parser), QUOTE(parser, roll, parser->line->size));
