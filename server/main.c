@@ -12,22 +12,20 @@ typedef struct {
     int (*run)(int argc, char **argv);
 } Subcommand;
 
-static int cmd_help(int argc, char **argv);
-
 /* The first is what runs when none is named. */
 static const Subcommand subcommands[] = {
-    {"help", "print this", cmd_help},
+    {"serve", "host rooms (the default)", cmd_serve},
     {"verify", "check receipts, and throw their rolls again", cmd_verify},
 };
 
-static int cmd_help(int argc, char **argv) {
-    (void)argc;
-    (void)argv;
+static int print_help(void) {
     puts("usage: diecast-server [COMMAND] [OPTION...]\n"
          "       diecast-server --version\n\n"
          "Commands (COMMAND --help describes each):");
     for (size_t i = 0; i < COUNT_OF(subcommands); i++)
         printf("  %-10s%s\n", subcommands[i].name, subcommands[i].summary);
+    putchar('\n');
+    cmd_serve_print_options();
     return EXIT_SUCCESS;
 }
 
@@ -38,7 +36,7 @@ int main(int argc, char **argv) {
         return EXIT_SUCCESS;
     }
     if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0)
-        return cmd_help(argc, argv);
+        return print_help();
     if (first[0] == '-')
         return subcommands[0].run(argc, argv);
     for (size_t i = 0; i < COUNT_OF(subcommands); i++)

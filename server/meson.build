@@ -1,15 +1,21 @@
 subdir('notation')
 subdir('sim')
 subdir('roll')
+subdir('work')
+subdir('store')
+subdir('room')
+subdir('net')
 
 executable(
   'diecast-server',
   files(
+    'cmd_serve.c',
     'cmd_verify.c',
     'main.c',
   ),
   dependencies: [
     common,
+    net,
     roll,
   ],
   install: true,

@@ -5,4 +5,7 @@
 /* The program was called wrongly. */
 #define EXIT_USAGE 2
 
+int cmd_serve(int argc, char **argv);
+void cmd_serve_print_options(void);
+
 int cmd_verify(int argc, char **argv);

@@ -1,0 +1,190 @@
+/* diecast-server serve: reads the options, readies the process, and runs the server. */
+#include <errno.h>
+#include <getopt.h>
+#include <signal.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <uv.h>
+
+#include "alloc.h"
+#include "query.h"
+#include "server.h"
+#include "subcommands.h"
+
+#define MAX_THREADS 256
+#define MAX_RATE 1000000
+
+/* libwebsockets keeps a table as large as the limit on open files. */
+#define MAX_OPEN_FILES 65536
+
+enum { LISTEN, DATA, PUBLIC_URL, THREADS, RATE, SETTING_COUNT };
+
+static const struct {
+    const char *flag;
+    const char *variable;
+    const char *value_name;
+    const char *fallback;
+    const char *help;
+} settings[SETTING_COUNT] = {
+    [LISTEN] = {"listen", "DIECAST_LISTEN", "HOST:PORT", "127.0.0.1:4620",
+                "where to listen; port 0 picks one"},
+    [DATA] = {"data", "DIECAST_DATA", "DIR", NULL,
+              "where rooms and the signing key are kept ($XDG_DATA_HOME/diecast)"},
+    [PUBLIC_URL] = {"public-url", "DIECAST_PUBLIC_URL", "URL", NULL,
+                    "how others reach this server, for invites and receipts"},
+    [THREADS] = {"threads", "DIECAST_THREADS", "N", NULL,
+                 "threads that throw dice (one for each core)"},
+    [RATE] = {"rate", "DIECAST_RATE", "N", "200",
+              "requests a second from one address; 0 turns every rate limit off"},
+};
+
+void cmd_serve_print_options(void) {
+    puts("Options of serve, each also an environment variable:");
+    for (int i = 0; i < SETTING_COUNT; i++) {
+        printf("  --%s %s, %s\n      %s", settings[i].flag, settings[i].value_name,
+               settings[i].variable, settings[i].help);
+        printf(settings[i].fallback ? " (%s)\n" : "\n", settings[i].fallback);
+    }
+}
+
+static const char *variable(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+/* A flag wins over its variable, and that over the default. */
+static bool read_settings(int argc, char **argv, const char **values, bool *wants_help,
+                          Problem *problem) {
+    struct option options[SETTING_COUNT + 2] = {[SETTING_COUNT] = {"help", no_argument, NULL, 'h'}};
+    for (int i = 0; i < SETTING_COUNT; i++) {
+        options[i] = (struct option){settings[i].flag, required_argument, NULL, i};
+        const char *set = variable(settings[i].variable);
+        values[i] = set ? set : settings[i].fallback;
+    }
+    for (int found; (found = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
+        if (found == 'h')
+            *wants_help = true;
+        else if (found == ':')
+            return REFUSE(problem, PROBLEM_BAD_REQUEST, "%s needs a value", argv[optind - 1]);
+        else if (found == '?')
+            return REFUSE(problem, PROBLEM_BAD_REQUEST, "there is no option %s", argv[optind - 1]);
+        else
+            values[found] = optarg;
+    }
+    return optind == argc ||
+           REFUSE(problem, PROBLEM_BAD_REQUEST, "serve takes options only, not '%s'", argv[optind]);
+}
+
+static bool read_number(const char **values, int setting, int low, int high, int *number,
+                        Problem *problem) {
+    int64_t read = *number;
+    if (values[setting] && !query_number(values[setting], low, high, &read))
+        return REFUSE(problem, PROBLEM_BAD_REQUEST,
+                      "--%s (or %s) must be a whole number from %d to %d, not '%s'",
+                      settings[setting].flag, settings[setting].variable, low, high,
+                      values[setting]);
+    *number = (int)read;
+    return true;
+}
+
+static bool read_listen(const char *text, ServerDef *def, Problem *problem) {
+    const char *colon = strrchr(text, ':');
+    int64_t port;
+    if (!colon || colon == text || !query_number(colon + 1, 0, UINT16_MAX, &port))
+        return REFUSE(problem, PROBLEM_BAD_REQUEST,
+                      "--listen must be HOST:PORT, such as 0.0.0.0:4620 or [::1]:4620, not '%s'",
+                      text);
+    int brackets = text[0] == '[' && colon[-1] == ']';
+    def->host = alloc_format("%.*s", (int)(colon - text) - 2 * brackets, text + brackets);
+    def->port = (int)port;
+    return true;
+}
+
+static bool check_public_url(const char *url, Problem *problem) {
+    if (!url)
+        return true;
+    const char *host = strncmp(url, "https://", strlen("https://")) == 0 ? url + strlen("https://")
+                       : strncmp(url, "http://", strlen("http://")) == 0 ? url + strlen("http://")
+                                                                         : "";
+    bool is_plain = !strpbrk(host, "?#");
+    for (const char *at = host; *at; at++)
+        is_plain &= *at > ' ' && *at <= '~';
+    return (is_plain && *host && *host != '/') ||
+           REFUSE(problem, PROBLEM_BAD_REQUEST,
+                  "--public-url must be like https://dice.example.org, not '%s'", url);
+}
+
+static bool choose_folder(const char *given, ServerDef *def, Problem *problem) {
+    if (given && *given)
+        def->data_folder = alloc_string(given);
+    else if (!given && variable("XDG_DATA_HOME"))
+        def->data_folder = alloc_format("%s/diecast", variable("XDG_DATA_HOME"));
+    else if (!given && variable("HOME"))
+        def->data_folder = alloc_format("%s/.local/share/diecast", variable("HOME"));
+    return def->data_folder ||
+           REFUSE(problem, PROBLEM_BAD_REQUEST, "name a folder for the data with --data");
+}
+
+static bool make_folder(const char *path, Problem *problem) {
+    for (const char *end = path; *end;) {
+        end = strchrnul(end + 1, '/');
+        char *part = alloc_format("%.*s", (int)(end - path), path);
+        int error = mkdir(part, S_IRWXU) == 0 ? 0 : errno;
+        free(part);
+        if (error && error != EEXIST)
+            return REFUSE(problem, PROBLEM_UNAVAILABLE, "cannot make the data folder %s: %s", path,
+                          strerror(error));
+    }
+    return true;
+}
+
+static bool ready_process(Problem *problem) {
+    /* The data holds pending seeds and secret rolls. */
+    umask(S_IRWXG | S_IRWXO);
+    /* A closed socket and a full quota are errors to handle, not reasons to die. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max < MAX_OPEN_FILES ? files.rlim_max : MAX_OPEN_FILES;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+    return sodium_init() >= 0 || REFUSE(problem, PROBLEM_UNAVAILABLE, "libsodium cannot start");
+}
+
+static bool define(const char **values, ServerDef *def, Problem *problem) {
+    def->public_url = values[PUBLIC_URL];
+    def->thread_count = (int)uv_available_parallelism();
+    return read_listen(values[LISTEN], def, problem) &&
+           check_public_url(def->public_url, problem) &&
+           read_number(values, THREADS, 1, MAX_THREADS, &def->thread_count, problem) &&
+           read_number(values, RATE, 0, MAX_RATE, &def->rate, problem) &&
+           choose_folder(values[DATA], def, problem);
+}
+
+int cmd_serve(int argc, char **argv) {
+    const char *values[SETTING_COUNT];
+    bool wants_help = false;
+    ServerDef def = {0};
+    Problem problem;
+    int status = EXIT_SUCCESS;
+    if (!read_settings(argc, argv, values, &wants_help, &problem) ||
+        (!wants_help && !define(values, &def, &problem))) {
+        fprintf(stderr, "diecast-server: %s: see diecast-server --help\n", problem.message);
+        status = EXIT_USAGE;
+    } else if (wants_help) {
+        puts("usage: diecast-server [serve] [OPTION...]\n");
+        cmd_serve_print_options();
+    } else if (!ready_process(&problem) || !make_folder(def.data_folder, &problem) ||
+               !server_run(&def, &problem)) {
+        fprintf(stderr, "diecast-server: %s\n", problem.message);
+        status = EXIT_FAILURE;
+    }
+    free((char *)def.host);
+    free((char *)def.data_folder);
+    return status;
+}

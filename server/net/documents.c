@@ -1,0 +1,98 @@
+#include "documents.h"
+
+#include "alloc.h"
+#include "api_limits.h"
+#include "json_in.h"
+#include "json_out.h"
+#include "receipt.h"
+#include "throw.h"
+
+static const unsigned char openapi[] = {
+#include "openapi.inc"
+};
+
+static void write_info(Buffer *out, const char *public_key, int rate) {
+    const struct {
+        const char *name;
+        int value;
+    } limits[] = {
+        {"head_bytes", LIMIT_HEAD_BYTES},
+        {"body_bytes", LIMIT_BODY_BYTES},
+        {"json_depth", JSON_MAX_DEPTH},
+        {"notation", NOTATION_MAX_CHARACTERS},
+        {"dice_written", NOTATION_MAX_DICE_WRITTEN},
+        {"dice_read", NOTATION_MAX_DICE_READ},
+        {"sides", SIDES_MAX},
+        {"name", LIMIT_NAME_CHARACTERS},
+        {"nonce", LIMIT_NONCE_CHARACTERS},
+        {"chat", LIMIT_CHAT_CHARACTERS},
+        {"password", LIMIT_PASSWORD_CHARACTERS},
+        {"key", LIMIT_KEY_CHARACTERS},
+        {"macros", LIMIT_MACROS},
+        {"members", LIMIT_MEMBERS},
+        {"connections", LIMIT_CONNECTIONS},
+        {"page", LIMIT_PAGE},
+        {"requests_per_second", rate},
+        {"commands_per_second", rate ? LIMIT_COMMANDS_PER_SECOND : 0},
+        {"command_burst", rate ? LIMIT_COMMAND_BURST : 0},
+        {"rooms_per_hour", rate ? LIMIT_ROOMS_PER_HOUR : 0},
+    };
+    json_open(out, NULL, '{');
+    json_text(out, "version", DIECAST_VERSION);
+    json_integer(out, "physics", PHYSICS_VERSION);
+    json_text(out, "public_key", public_key);
+    json_open(out, "limits", '{');
+    for (size_t i = 0; i < COUNT_OF(limits); i++)
+        json_integer(out, limits[i].name, limits[i].value);
+    json_close(out, '}');
+    json_close(out, '}');
+}
+
+static void write_exact(Buffer *out, const char *key, Vec3 value) {
+    json_open(out, key, '[');
+    json_float(out, NULL, value.x);
+    json_float(out, NULL, value.y);
+    json_float(out, NULL, value.z);
+    json_close(out, ']');
+}
+
+static void write_shape(Buffer *out, const DieShape *shape) {
+    json_open(out, shape->name, '{');
+    json_open(out, "vertices", '[');
+    for (int i = 0; i < shape->vertex_count; i++)
+        write_exact(out, NULL, shape->vertices[i]);
+    json_close(out, ']');
+    json_open(out, "faces", '[');
+    for (int i = 0; i < shape->face_count; i++) {
+        const DieFace *face = &shape->faces[i];
+        json_open(out, NULL, '{');
+        json_integer(out, "face", i + 1);
+        write_exact(out, "up", face->up);
+        json_open(out, "corners", '[');
+        for (int corner = 0; corner < face->corner_count; corner++)
+            json_integer(out, NULL, face->corners[corner]);
+        json_close(out, ']');
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+    json_close(out, '}');
+}
+
+void documents_init(Documents *documents, const DiceSet *dice, const char *public_key, int rate) {
+    *documents = (Documents){0};
+    buffer_append_text(&documents->json[DOCUMENT_HEALTH], "{\"status\":\"ok\"}");
+    write_info(&documents->json[DOCUMENT_INFO], public_key, rate);
+    buffer_append(&documents->json[DOCUMENT_OPENAPI], openapi, sizeof openapi);
+    receipt_write_jwks(&documents->json[DOCUMENT_JWKS], public_key);
+
+    Buffer *shapes = &documents->json[DOCUMENT_SHAPES];
+    json_open(shapes, NULL, '{');
+    for (int kind = 0; kind < DIE_KIND_COUNT; kind++)
+        write_shape(shapes, &dice->shapes[kind]);
+    json_close(shapes, '}');
+}
+
+void documents_finish(Documents *documents) {
+    for (int i = 0; i < DOCUMENT_COUNT; i++)
+        buffer_finish(&documents->json[i]);
+}

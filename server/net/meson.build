@@ -1,0 +1,31 @@
+# A file's bytes as a C initialiser.
+embed = generator(
+  find_program('sh'),
+  arguments: ['-c', 'od -An -v -tu1 "$0" | sed "s/[0-9][0-9]*/&,/g"', '@INPUT@'],
+  capture: true,
+  output: '@BASENAME@.inc',
+)
+
+libuv = dependency('libuv', version: '>=1.44', include_type: 'system')
+net_lib = static_library(
+  'net',
+  files(
+    'connection.c',
+    'documents.c',
+    'listener.c',
+    'peers.c',
+    'query.c',
+    'routes.c',
+    'server.c',
+    'throttle.c',
+  ),
+  embed.process(files('../../proto/openapi.json')),
+  dependencies: [
+    cc.find_library('http_parser'),
+    dependency('libwebsockets', include_type: 'system'),
+    libuv,
+    room,
+    sodium,
+  ],
+)
+net = declare_dependency(link_with: net_lib, include_directories: '.', dependencies: [libuv, room])

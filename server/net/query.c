@@ -1,0 +1,66 @@
+#include "query.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "api_limits.h"
+#include "buffer.h"
+#include "json_get.h"
+#include "text.h"
+
+static void decode(Buffer *out, const char *text, const char *end) {
+    buffer_truncate(out, 0);
+    for (; text < end; text++) {
+        bool is_escape = *text == '%' && end - text > 2 && isxdigit((unsigned char)text[1]) &&
+                         isxdigit((unsigned char)text[2]);
+        buffer_append_byte(out, is_escape ? (uint8_t)strtol((char[]){text[1], text[2], 0}, NULL, 16)
+                                          : (uint8_t)*text);
+        text += is_escape ? 2 : 0;
+    }
+}
+
+static bool add(cJSON *object, const Buffer *name, const Buffer *value, const char *const *names,
+                Problem *problem) {
+    const char *text = buffer_text(name);
+    if (!text_is_utf8(name->data, name->size) || !text_is_utf8(value->data, value->size))
+        return REFUSE(problem, PROBLEM_BAD_REQUEST,
+                      "the query is not UTF-8 once decoded: write a %% as %%25");
+    if (!text_check_line(text, "a parameter's name", LIMIT_NAME_CHARACTERS, problem))
+        return REFUSE(problem, PROBLEM_BAD_REQUEST, "%s", problem->message);
+    while (*names && strcmp(*names, text) != 0)
+        names++;
+    if (!*names)
+        return REFUSE(problem, PROBLEM_BAD_REQUEST, "this route has no parameter \"%s\"", text);
+    if (json_get(object, text))
+        return REFUSE(problem, PROBLEM_BAD_REQUEST, "\"%s\" is given twice", text);
+    alloc_checked(cJSON_AddStringToObject(object, text, buffer_text(value)));
+    return true;
+}
+
+cJSON *query_parse(const char *query, const char *const *names, Problem *problem) {
+    cJSON *object = alloc_checked(cJSON_CreateObject());
+    Buffer name = {0};
+    Buffer value = {0};
+    while (object && *(query += strspn(query, "&"))) {
+        const char *equals = query + strcspn(query, "=&");
+        const char *end = strchrnul(equals, '&');
+        decode(&name, query, equals);
+        decode(&value, equals + (equals < end), end);
+        query = end;
+        if (!add(object, &name, &value, names, problem)) {
+            cJSON_Delete(object);
+            object = NULL;
+        }
+    }
+    buffer_finish(&name);
+    buffer_finish(&value);
+    return object;
+}
+
+bool query_number(const char *text, int64_t low, int64_t high, int64_t *number) {
+    char *end;
+    *number = strtoll(text, &end, 10);
+    return isdigit((unsigned char)*text) && !*end && *number >= low && *number <= high;
+}

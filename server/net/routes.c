@@ -1,0 +1,292 @@
+#include "routes.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "alloc.h"
+#include "api_limits.h"
+#include "json_get.h"
+#include "json_out.h"
+#include "monotonic.h"
+#include "query.h"
+
+#define JSON_TYPE "application/json"
+#define TEXT_TYPE "text/plain; charset=utf-8"
+
+#define DEFAULT_PAGE 100
+#define LARGEST_NUMBER ((int64_t)1 << 53)
+
+/* Of a Sec-WebSocket-Key: 16 bytes in base64. */
+#define WEBSOCKET_KEY_LENGTH 24
+
+/* A longer part of a path names nothing, and is cut to this. */
+#define PART_SIZE 80
+
+/* What a path's {names} stood for: {room}, and the one other that it may have. */
+typedef struct {
+    char room[PART_SIZE];
+    char other[PART_SIZE];
+} Parts;
+
+/* A route has one of a document, a function of the rooms, or a function of its own. */
+typedef struct {
+    const char *method;
+    const char *path;
+    void (*ask)(Rooms *rooms, const Ask *ask);
+    const char *const *parameters;
+    Document document;
+    void (*serve)(Request *request, Ask *ask);
+} Route;
+
+static void refuse(Request *request, const Reply *reply, const char *allowed) {
+    ProblemCode code = reply->problem->code;
+    Buffer body = {0};
+    json_open(&body, NULL, '{');
+    reply_write_error(&body, reply);
+    json_close(&body, '}');
+    Buffer headers = {0};
+    if (code == PROBLEM_RATE_LIMITED || code == PROBLEM_UNAVAILABLE)
+        buffer_format(&headers,
+                      "Retry-After: %.0f\r\nAccess-Control-Expose-Headers: Retry-After\r\n",
+                      fmax(1, ceil(reply->retry_seconds)));
+    if (code == PROBLEM_UNAUTHORIZED)
+        buffer_append_text(&headers, "WWW-Authenticate: Bearer\r\n");
+    if (allowed)
+        buffer_format(&headers, "Allow: %s\r\n", allowed);
+    http_respond(request,
+                 &(Response){problem_status(code), JSON_TYPE, headers.data, body.data, body.size});
+    buffer_finish(&headers);
+    buffer_finish(&body);
+}
+
+static void respond(void *request, const Reply *reply) {
+    if (reply->problem)
+        refuse(request, reply, NULL);
+    else
+        http_respond(request, &(Response){reply->status, reply->is_text ? TEXT_TYPE : JSON_TYPE,
+                                          NULL, reply->body, reply->size});
+}
+
+/* False if that refused the request. */
+static bool pass_throttle(Request *request, Throttle *throttle, const char *what) {
+    double wait = throttle ? throttle_take(throttle, request->address, monotonic_seconds()) : 0;
+    if (wait == 0)
+        return true;
+    Problem problem;
+    problem_set(&problem, PROBLEM_RATE_LIMITED,
+                "this address is past the limit on %s (see /v1/info): wait for Retry-After", what);
+    refuse(request, &(Reply){.problem = &problem, .retry_seconds = wait}, NULL);
+    return false;
+}
+
+static void respond_to_new_room(void *context, const Reply *reply) {
+    Request *request = context;
+    const Api *api = request->context;
+    if (reply->problem && api->new_rooms)
+        throttle_refund(api->new_rooms, request->address);
+    respond(request, reply);
+}
+
+static void serve_new_room(Request *request, Ask *ask) {
+    const Api *api = request->context;
+    ask->caller.reply = respond_to_new_room;
+    if (pass_throttle(request, api->new_rooms, "new rooms"))
+        rooms_make(api->rooms, ask);
+}
+
+static bool asks_for_websocket(const Request *request) {
+    const Buffer *headers = request->headers;
+    return strcasecmp(buffer_text(&headers[HEADER_UPGRADE]), "websocket") == 0 &&
+           strcmp(buffer_text(&headers[HEADER_WEBSOCKET_VERSION]), "13") == 0 &&
+           headers[HEADER_WEBSOCKET_KEY].size == WEBSOCKET_KEY_LENGTH;
+}
+
+/* Whether the room exists is told after `hello`, since a browser cannot see a handshake's status.
+ */
+static void serve_websocket(Request *request, Ask *ask) {
+    const Api *api = request->context;
+    if (!asks_for_websocket(request)) {
+        Problem problem;
+        problem_set(&problem, PROBLEM_BAD_REQUEST,
+                    "open this with a WebSocket (version 13) client");
+        refuse(request, &(Reply){.problem = &problem}, NULL);
+        return;
+    }
+    Buffer unread = {0};
+    int socket = http_hand_over(request, &unread);
+    if (socket >= 0)
+        peers_adopt(api->peers, socket, ask->room, request->headers[HEADER_WEBSOCKET_KEY].data,
+                    &unread);
+    buffer_finish(&unread);
+}
+
+static const char *const roll_parameters[] = {"notation", "seed", NULL};
+static const char *const page_parameters[] = {"after", "limit", NULL};
+static const char *const stats_parameters[] = {"player", NULL};
+
+static const Route routes[] = {
+    {"GET", "/healthz", .document = DOCUMENT_HEALTH},
+    {"GET", "/v1/roll", rooms_roll_outside, roll_parameters},
+    {"POST", "/v1/roll", rooms_roll_outside},
+    {"POST", "/v1/rooms/{room}/rolls", rooms_roll},
+    {"GET", "/v1/rooms/{room}/rolls", rooms_list_rolls, page_parameters},
+    {"GET", "/v1/rooms/{room}/rolls/{n}", rooms_one_roll},
+    {"POST", "/v1/rooms/{room}/commands", rooms_command},
+    {"GET", "/v1/rooms/{room}/events", rooms_list_events, page_parameters},
+    {"GET", "/v1/rooms/{room}/stats", rooms_stats, stats_parameters},
+    {"GET", "/v1/rooms/{room}/ws", .serve = serve_websocket},
+    {"POST", "/v1/rooms/{room}/players", rooms_join},
+    {"GET", "/v1/rooms/{room}", rooms_describe},
+    {"DELETE", "/v1/rooms/{room}", rooms_delete},
+    {"POST", "/v1/rooms", .serve = serve_new_room},
+    {"GET", "/v1/receipts/{id}", rooms_receipt},
+    {"GET", "/r/{room}", rooms_invitation},
+    {"GET", "/v1/info", .document = DOCUMENT_INFO},
+    {"GET", "/v1/shapes", .document = DOCUMENT_SHAPES},
+    {"GET", "/v1/openapi.json", .document = DOCUMENT_OPENAPI},
+    {"GET", "/.well-known/jwks.json", .document = DOCUMENT_JWKS},
+};
+
+/* Whether a path, which ends at a `?` and may end in a slash, fits a route's pattern. */
+static bool path_fits(const char *pattern, const char *path, Parts *parts) {
+    parts->room[0] = parts->other[0] = '\0';
+    while (*pattern) {
+        if (*pattern != '{') {
+            if (*pattern++ != *path++)
+                return false;
+            continue;
+        }
+        size_t length = strcspn(path, "/?");
+        if (!length)
+            return false;
+        char *part = strncmp(pattern, "{room}", strlen("{room}")) == 0 ? parts->room : parts->other;
+        *(char *)mempcpy(part, path, length < PART_SIZE ? length : PART_SIZE - 1) = '\0';
+        path += length;
+        pattern = strchr(pattern, '}') + 1;
+    }
+    path += *path == '/';
+    return !*path || *path == '?';
+}
+
+static bool read_page(const cJSON *query, Ask *ask, Problem *problem) {
+    const char *limit = json_get_text(query, "limit", NULL);
+    ask->limit = DEFAULT_PAGE;
+    if (!query_number(json_get_text(query, "after", "0"), 0, LARGEST_NUMBER, &ask->after))
+        return REFUSE(problem, PROBLEM_BAD_REQUEST, "\"after\" must be a whole number, 0 or more");
+    return !limit || query_number(limit, 1, LIMIT_PAGE, &ask->limit) ||
+           REFUSE(problem, PROBLEM_BAD_REQUEST,
+                  "\"limit\" must be a whole number from 1 to the limit of %d", LIMIT_PAGE);
+}
+
+static const char *bearer_token(const Request *request) {
+    static const char scheme[] = "Bearer ";
+    const char *header = buffer_text(&request->headers[HEADER_AUTHORIZATION]);
+    if (strncasecmp(header, scheme, strlen(scheme)) != 0)
+        return NULL;
+    header += strlen(scheme);
+    return header + strspn(header, " ");
+}
+
+/* The query, where the route has one, is handed on in place of a body. */
+static bool read_query(const Route *route, const char *path, Ask *ask, Problem *problem) {
+    static const char *const none[] = {NULL};
+    const char *query = strchrnul(path, '?');
+    if (!route->parameters && (!*query || strcmp(route->method, "GET") == 0))
+        return true;
+    cJSON *values =
+        query_parse(query + (*query == '?'), route->parameters ? route->parameters : none, problem);
+    if (!values || !read_page(values, ask, problem)) {
+        cJSON_Delete(values);
+        return false;
+    }
+    ask->subject = json_get_text(values, "player", NULL);
+    if (route->parameters)
+        ask->parsed = values;
+    else
+        cJSON_Delete(values);
+    return true;
+}
+
+static void follow(Request *request, const Route *route, const char *path, const Parts *parts) {
+    const Api *api = request->context;
+    if (route->document) {
+        const Buffer *json = &api->documents.json[route->document];
+        respond(request, &(Reply){.status = STATUS_OK, .body = json->data, .size = json->size});
+        return;
+    }
+    Ask ask = {
+        .caller = {respond, request},
+        .room = parts->room,
+        .token = bearer_token(request),
+        .key = request->headers[HEADER_IDEMPOTENCY_KEY].data,
+        .body = request->body.data,
+        .body_size = request->body.size,
+        .subject = parts->other[0] ? parts->other : NULL,
+    };
+    if (!query_number(parts->other, 1, LARGEST_NUMBER, &ask.n))
+        ask.n = 0;
+    Problem problem;
+    if (!read_query(route, path, &ask, &problem))
+        refuse(request, &(Reply){.problem = &problem}, NULL);
+    else if (route->serve)
+        route->serve(request, &ask);
+    else
+        route->ask(api->rooms, &ask);
+}
+
+/* For a path that has no route with the request's method. */
+static void offer_methods(Request *request, const char *path) {
+    Buffer allowed = {0};
+    Parts parts;
+    for (const Route *route = routes; route < routes + COUNT_OF(routes); route++)
+        if (path_fits(route->path, path, &parts))
+            buffer_format(&allowed, "%s, %s", route->method,
+                          strcmp(route->method, "GET") == 0 ? "HEAD, " : "");
+    bool exists = allowed.size;
+    buffer_append_text(&allowed, "OPTIONS");
+    Problem problem;
+    if (strcmp(request->method, "OPTIONS") == 0) {
+        char *headers = alloc_format("Allow: %1$s\r\nAccess-Control-Allow-Methods: %1$s\r\n"
+                                     "Access-Control-Allow-Headers: Authorization, Content-Type, "
+                                     "Idempotency-Key, *\r\nAccess-Control-Max-Age: 86400\r\n",
+                                     allowed.data);
+        http_respond(request, &(Response){STATUS_NO_CONTENT, .headers = headers});
+        free(headers);
+    } else if (exists) {
+        problem_set(&problem, PROBLEM_METHOD_NOT_ALLOWED, "this route takes %s", allowed.data);
+        refuse(request, &(Reply){.problem = &problem}, allowed.data);
+    } else {
+        problem_set(&problem, PROBLEM_NOT_FOUND,
+                    "there is no such route: /v1/openapi.json lists them, and "
+                    "/v1/roll?notation=2d6 rolls");
+        refuse(request, &(Reply){.problem = &problem}, NULL);
+    }
+    buffer_finish(&allowed);
+}
+
+/* A proxy may send the whole URL. */
+static const char *path_of(const char *target) {
+    const char *host = *target == '/' ? NULL : strstr(target, "://");
+    return host ? strchrnul(host + strlen("://"), '/') : target;
+}
+
+void routes_handle(Request *request) {
+    const Api *api = request->context;
+    if (request->problem) {
+        refuse(request, &(Reply){.problem = request->problem}, NULL);
+        return;
+    }
+    if (!pass_throttle(request, api->requests, "requests a second"))
+        return;
+    const char *path = path_of(buffer_text(&request->target));
+    Parts parts;
+    for (const Route *route = routes; route < routes + COUNT_OF(routes); route++) {
+        if (strcmp(route->method, request->method) == 0 && path_fits(route->path, path, &parts)) {
+            follow(request, route, path, &parts);
+            return;
+        }
+    }
+    offer_methods(request, path);
+}

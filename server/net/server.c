@@ -1,0 +1,250 @@
+/* Puts the parts together on one loop, and takes them apart again. */
+#include "server.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "api_limits.h"
+#include "key_file.h"
+#include "log.h"
+#include "monotonic.h"
+#include "routes.h"
+#include "timestamp.h"
+
+#define SECONDS_PER_HOUR 3600.0
+#define MILLISECONDS_PER_SECOND 1000
+
+/* After a signal: how long throws may go on, how long clients are waited for, and how often to
+ * look. */
+#define FINISH_SECONDS 2.5
+#define LEAVE_SECONDS 3.5
+#define STOPPING_POLL_SECONDS 0.005
+
+static const int stop_signals[] = {SIGINT, SIGTERM};
+
+typedef struct {
+    uv_loop_t loop;
+    uv_async_t mail;
+    uv_prepare_t before_waiting;
+    uv_timer_t alarm;
+    uv_signal_t signals[COUNT_OF(stop_signals)];
+    double alarm_due;
+    double stopped_at; /* 0 while it serves */
+
+    Mailbox *mailbox;
+    Store *store;
+    ReceiptKey key;
+    DiceBag *bag;
+    Listener *listener;
+    char *base_url;
+    Api api;
+} Server;
+
+static double read_seconds(void *context) {
+    (void)context;
+    return monotonic_seconds();
+}
+
+static int64_t read_time_of_day(void *context) {
+    (void)context;
+    return timestamp_now();
+}
+
+static void wake(void *context) {
+    uv_async_send(&((Server *)context)->mail);
+}
+
+static void on_mail(uv_async_t *handle) {
+    mailbox_deliver(((Server *)handle->loop->data)->mailbox);
+}
+
+static void on_signal(uv_signal_t *handle, int number) {
+    Server *server = handle->loop->data;
+    if (server->stopped_at > 0)
+        return;
+    log_line(LOG_INFO, "stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
+    server->stopped_at = monotonic_seconds();
+}
+
+/* What was accepted is finished and answered first. Then the WebSockets are closed. */
+static void go_on_stopping(Server *server) {
+    double waited = monotonic_seconds() - server->stopped_at;
+    rooms_stop(server->api.rooms, waited > FINISH_SECONDS);
+    listener_stop(server->listener, waited > LEAVE_SECONDS);
+    if (rooms_are_busy(server->api.rooms))
+        return;
+    peers_dismiss(server->api.peers);
+    if (listener_is_empty(server->listener) &&
+        (peers_are_gone(server->api.peers) || waited > LEAVE_SECONDS))
+        uv_stop(&server->loop);
+}
+
+/* It only wakes the loop, which then comes to before_waiting. */
+static void on_alarm(uv_timer_t *timer) {
+    ((Server *)timer->loop->data)->alarm_due = INFINITY;
+}
+
+static void before_waiting(uv_prepare_t *handle) {
+    Server *server = handle->loop->data;
+    double due = rooms_advance(server->api.rooms);
+    peers_flush(server->api.peers);
+    if (server->stopped_at > 0) {
+        go_on_stopping(server);
+        due = monotonic_seconds() + STOPPING_POLL_SECONDS;
+    }
+    if (due >= server->alarm_due)
+        return;
+    server->alarm_due = due;
+    uv_update_time(&server->loop);
+    double wait = fmax(0, due - monotonic_seconds());
+    uv_timer_start(&server->alarm, on_alarm, (uint64_t)ceil(wait * MILLISECONDS_PER_SECOND), 0);
+}
+
+static char *url_of(const struct sockaddr_storage *address) {
+    char host[INET6_ADDRSTRLEN];
+    uv_ip_name((const struct sockaddr *)address, host, sizeof host);
+    if (address->ss_family == AF_INET6)
+        return alloc_format("http://[%s]:%d", host,
+                            ntohs(((const struct sockaddr_in6 *)address)->sin6_port));
+    return alloc_format("http://%s:%d", host,
+                        ntohs(((const struct sockaddr_in *)address)->sin_port));
+}
+
+/* "Every interface" is no address to put in an invite: it becomes the first that others can reach.
+ */
+static struct sockaddr_storage reachable(struct sockaddr_storage address) {
+    struct sockaddr_in *four = (struct sockaddr_in *)&address;
+    const struct sockaddr_in6 *six = (const struct sockaddr_in6 *)&address;
+    bool is_six = address.ss_family == AF_INET6;
+    if (is_six ? !IN6_IS_ADDR_UNSPECIFIED(&six->sin6_addr) : four->sin_addr.s_addr != INADDR_ANY)
+        return address;
+    *four = (struct sockaddr_in){
+        AF_INET, is_six ? six->sin6_port : four->sin_port, {htonl(INADDR_LOOPBACK)}};
+    uv_interface_address_t *interfaces;
+    int count;
+    if (uv_interface_addresses(&interfaces, &count) < 0)
+        return address;
+    for (int i = count - 1; i >= 0; i--)
+        if (!interfaces[i].is_internal && interfaces[i].address.address4.sin_family == AF_INET)
+            four->sin_addr = interfaces[i].address.address4.sin_addr;
+    uv_free_interface_addresses(interfaces, count);
+    return address;
+}
+
+static void start_api(Server *server, const ServerDef *def) {
+    struct sockaddr_storage address = reachable(listener_address(server->listener));
+    server->base_url = def->public_url ? alloc_string(def->public_url) : url_of(&address);
+    for (size_t end = strlen(server->base_url); server->base_url[end - 1] == '/'; end--)
+        server->base_url[end - 1] = '\0';
+    server->bag = dice_bag_create();
+    server->api.rooms = rooms_create(&(RoomsDef){
+        .store = server->store,
+        .mailbox = server->mailbox,
+        .bag = server->bag,
+        .key = &server->key,
+        .base_url = server->base_url,
+        .thread_count = def->thread_count,
+        .limits_rates = def->rate > 0,
+        .clock = {read_seconds, read_time_of_day},
+    });
+    documents_init(&server->api.documents, dice_bag_shapes(server->bag), server->key.text,
+                   def->rate);
+    if (def->rate > 0) {
+        server->api.requests = throttle_create((RateLimit){def->rate, def->rate});
+        server->api.new_rooms = throttle_create(
+            (RateLimit){LIMIT_ROOMS_PER_HOUR / SECONDS_PER_HOUR, LIMIT_ROOMS_PER_HOUR});
+    }
+}
+
+static bool start(Server *server, const ServerDef *def, Problem *problem) {
+    /* The store comes first: its lock on the folder covers the making of the key too. */
+    server->store = store_open(def->data_folder, server->mailbox, problem);
+    uint8_t secret[KEY_SEED_BYTES];
+    if (!server->store || !key_file_load(def->data_folder, secret, problem))
+        return false;
+    receipt_key_from_seed(&server->key, secret);
+    server->listener = listener_create(
+        &(ListenerDef){&server->loop, def->host, def->port, routes_handle, &server->api}, problem);
+    if (!server->listener)
+        return false;
+    start_api(server, def);
+    server->api.peers = peers_create(&server->loop, server->api.rooms, problem);
+    if (!server->api.peers)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
+        uv_signal_start(&server->signals[i], on_signal, stop_signals[i]);
+    uv_prepare_start(&server->before_waiting, before_waiting);
+
+    struct sockaddr_storage address = listener_address(server->listener);
+    char *url = url_of(&address);
+    log_line(LOG_INFO, "diecast-server " DIECAST_VERSION " keeps its data in %s, and signs as %s",
+             def->data_folder, server->key.text);
+    printf("listening on %s\n", url);
+    fflush(stdout);
+    free(url);
+    return true;
+}
+
+static void init(Server *server) {
+    uv_loop_t *loop = &server->loop;
+    uv_loop_init(loop);
+    loop->data = server;
+    uv_async_init(loop, &server->mail, on_mail);
+    uv_prepare_init(loop, &server->before_waiting);
+    uv_timer_init(loop, &server->alarm);
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
+        uv_signal_init(loop, &server->signals[i]);
+    server->alarm_due = INFINITY;
+    server->mailbox = mailbox_create(wake, server);
+}
+
+/* Takes apart as much as was started. */
+static void finish(Server *server) {
+    Api *api = &server->api;
+    if (server->listener) {
+        listener_stop(server->listener, true);
+        listener_destroy(server->listener);
+    }
+    if (api->peers)
+        peers_stop(api->peers);
+    uv_close((uv_handle_t *)&server->before_waiting, NULL);
+    uv_close((uv_handle_t *)&server->alarm, NULL);
+    uv_unref((uv_handle_t *)&server->mail);
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
+        uv_unref((uv_handle_t *)&server->signals[i]);
+    uv_run(&server->loop, UV_RUN_DEFAULT);
+
+    if (api->peers)
+        peers_destroy(api->peers);
+    if (api->rooms)
+        rooms_destroy(api->rooms);
+    if (server->store)
+        store_close(server->store);
+    /* Only now has every thread that could wake the loop ended. */
+    uv_close((uv_handle_t *)&server->mail, NULL);
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
+        uv_close((uv_handle_t *)&server->signals[i], NULL);
+    uv_run(&server->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&server->loop);
+
+    mailbox_destroy(server->mailbox);
+    throttle_destroy(api->requests);
+    throttle_destroy(api->new_rooms);
+    documents_finish(&api->documents);
+    if (server->bag)
+        dice_bag_destroy(server->bag);
+    free(server->base_url);
+}
+
+bool server_run(const ServerDef *def, Problem *problem) {
+    Server server = {0};
+    init(&server);
+    bool started = start(&server, def, problem);
+    if (started)
+        uv_run(&server.loop, UV_RUN_DEFAULT);
+    finish(&server);
+    return started;
+}

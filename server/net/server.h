@@ -1,0 +1,16 @@
+/* The serving side's front door: listens, and serves the API until SIGINT or SIGTERM. */
+#pragma once
+
+#include "problem.h"
+
+typedef struct {
+    const char *host;
+    int port; /* 0 picks one */
+    const char *data_folder;
+    const char *public_url; /* or NULL */
+    int thread_count;
+    int rate; /* requests a second from one address; 0 turns every rate limit off */
+} ServerDef;
+
+/* Prints the address on stdout once it is ready. False if it could not start. */
+bool server_run(const ServerDef *def, Problem *problem);

@@ -1,0 +1,61 @@
+/* Sending to the viewers of a room, for the other files of this folder. */
+#pragma once
+
+#include "room.h"
+
+typedef enum { FRAMES_BINARY, FRAMES_JSON, FRAMES_NONE } FrameKind;
+
+/* How one viewer stands with one tray. */
+typedef struct {
+    bool shown;    /* it has been told of the bodies there */
+    bool awaiting; /* it is owed a roll.landed */
+    bool behind;   /* it has skipped a frame, so that only a full one will do */
+} TrayView;
+
+struct Viewer {
+    Rooms *rooms;
+    Outlet outlet;
+    int holds; /* the connection's, and one for each task: it is freed at 0 */
+    bool closed;
+    char *room_id;
+    char *token; /* NULL until hello */
+
+    Room *room; /* NULL until it is welcomed */
+    Member *member;
+    FrameKind frames;
+    TrayView trays[TRAY_COUNT];
+
+    /* While history is still to send, live messages are held back. */
+    int64_t history_sent;
+    int64_t history_end;
+    bool reading_history;
+    Buffer held;
+};
+
+/* Empties `out`, and opens a message in it. */
+void message_begin(Buffer *out, const char *type);
+
+/* Adds a message to a run of them, and sends such a run straight to the outlet. */
+void messages_append(Buffer *run, bool binary, const Buffer *message);
+void viewer_send_run(Viewer *viewer, const Buffer *run);
+
+/* Sends a message that must arrive, or cuts the viewer off if too many are waiting. */
+void viewer_send(Viewer *viewer, bool binary, const Buffer *message);
+
+/* Whether to leave out what can be left out. */
+bool viewer_is_slow(const Viewer *viewer);
+
+void viewer_close(Viewer *viewer, int code, const char *reason);
+
+/* Enters a viewer, whose `room` and `member` are set, in its room, and takes it out. */
+void audience_add(Viewer *viewer);
+void audience_remove(Viewer *viewer);
+
+bool audience_takes_frames(const Room *room);
+void audience_send_event(Room *room, const EventRecord *event, const RollRecord *roll);
+
+/* Sends a message that a later one makes stale to everyone else who is keeping up. */
+void audience_relay(Room *room, const Member *sender, const Buffer *message);
+
+/* Closes the connections of removed players, or all of them if the room is deleted. */
+void audience_dismiss_outsiders(Room *room);

@@ -1,0 +1,82 @@
+/* The commands `macro.set` and `macro.delete`. Macros are private, so they make no event. */
+#include <string.h>
+
+#include "alloc.h"
+#include "commands.h"
+#include "json_out.h"
+#include "objects.h"
+
+static const char *find_macro(const void *member, const char *name) {
+    const MacroRecord *macro = member ? member_macro(member, name) : NULL;
+    return macro ? macro->notation : NULL;
+}
+
+Macros macros_of(const Member *member) {
+    return (Macros){find_macro, member};
+}
+
+static bool check_new_macro(const Member *actor, const char *name, const char *typed,
+                            Problem *problem) {
+    if (actor && actor->macro_count >= LIMIT_MACROS && !member_macro(actor, name))
+        return REFUSE(problem, PROBLEM_OVER_LIMIT,
+                      "a player may have up to the limit of %d macros: delete one first",
+                      LIMIT_MACROS);
+    Macros macros = macros_of(actor);
+    Notation *notation = notation_parse(typed, &macros, problem);
+    if (!notation)
+        return false;
+    notation_destroy(notation);
+    return true;
+}
+
+static bool check(const Member *actor, const char *name, const char *typed, Problem *problem) {
+    if (!notation_check_macro_name(name, problem))
+        return false;
+    if (typed)
+        return check_new_macro(actor, name, typed, problem);
+    return find_macro(actor, name) ||
+           REFUSE(problem, PROBLEM_NOT_FOUND, "there is no macro @%s to delete", name);
+}
+
+static void plan(Task *task) {
+    Member *actor;
+    if (!actor_find(task, &actor))
+        return;
+    const char *name = json_get_text(task->body, "name", "");
+    const char *typed = json_get_text(task->body, "notation", NULL);
+    MacroRecord *macro = task->change.macro = ALLOC(MacroRecord, 1);
+    macro->name = notation_macro_key(name + (name[0] == '@'));
+    macro->notation = typed ? alloc_string(typed) : NULL;
+    if (!check(actor, macro->name, typed, &task->problem)) {
+        task_fail(task);
+        return;
+    }
+    if (!actor_plan(task, actor, NULL))
+        return;
+    memcpy(macro->player, task->change.player->id, PLAYER_ID_SIZE);
+
+    json_open(task_out(task), NULL, '{');
+    write_macros(task_out(task), actor, macro);
+    json_close(task_out(task), '}');
+    task_commit(task);
+}
+
+static void start(Task *task) {
+    task_enter(task, &task->room->turn, plan);
+}
+
+static const Field set_fields[] = {
+    {"name", FIELD_NAME, true, LIMIT_NAME_CHARACTERS},
+    {"notation", FIELD_TEXT, true},
+    FIELD_AS,
+    {0},
+};
+
+static const Field delete_fields[] = {
+    {"name", FIELD_NAME, true, LIMIT_NAME_CHARACTERS},
+    FIELD_AS,
+    {0},
+};
+
+const Command command_macro_set = {set_fields, start};
+const Command command_macro_delete = {delete_fields, start};

@@ -1,0 +1,74 @@
+/* The gm's say over the room itself: the command `room.set`, and deleting it. */
+#include <stdlib.h>
+
+#include "alloc.h"
+#include "commands.h"
+#include "json_out.h"
+#include "log.h"
+#include "objects.h"
+
+static void set_flag(const cJSON *body, const char *name, bool *flag) {
+    if (cJSON_IsBool(json_get(body, name)))
+        *flag = json_get_flag(body, name);
+}
+
+static void write_room(Buffer *out, const char *key, const Task *task) {
+    json_open(out, key, '{');
+    write_settings(out, place_of(task->room), task->change.room);
+    json_close(out, '}');
+}
+
+static void plan_set(Task *task) {
+    RoomRecord *record = task->change.room = ALLOC(RoomRecord, 1);
+    *record = room_record_copy(&task->room->record);
+    free(record->name);
+    record->name = alloc_string(json_get_text(task->body, "name", task->room->record.name));
+    /* Empty or null takes the password away. */
+    if (json_get(task->body, "password")) {
+        free(record->password_hash);
+        record->password_hash = task->password_hash;
+        task->password_hash = NULL;
+    }
+    set_flag(task->body, "closed", &record->closed);
+    set_flag(task->body, "table_locked", &record->table_locked);
+    write_room(task_add_event(task, "room.changed", 0), "room", task);
+    write_room(task_out(task), NULL, task);
+    task_commit(task);
+}
+
+static void await_turn_to_set(Task *task) {
+    task_enter(task, &task->room->turn, plan_set);
+}
+
+static void start_set(Task *task) {
+    task_hash_new_password(task, await_turn_to_set);
+}
+
+static const Field set_fields[] = {
+    {"name", FIELD_NAME, .limit = LIMIT_NAME_CHARACTERS},
+    {"password", FIELD_LINE, .limit = LIMIT_PASSWORD_CHARACTERS},
+    {"closed", FIELD_BOOL},
+    {"table_locked", FIELD_BOOL},
+    {0},
+};
+
+const Command command_room_set = {set_fields, start_set};
+
+static void log_deleted(Task *task) {
+    log_line(LOG_INFO, "deleted room %.6s…", task->room->id);
+}
+
+static void plan_delete(Task *task) {
+    task->change.deletes_room = true;
+    task->change.answer.status = STATUS_NO_CONTENT;
+    task->committed = log_deleted;
+    task_commit(task);
+}
+
+static void receive_delete(Task *task) {
+    task_enter(task, &task->room->turn, plan_delete);
+}
+
+void rooms_delete(Rooms *rooms, const Ask *ask) {
+    task_start_as_member(rooms, ask, ROLE_GM, receive_delete);
+}

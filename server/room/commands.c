@@ -1,0 +1,176 @@
+#include "commands.h"
+
+#include <string.h>
+
+#include "alloc.h"
+#include "text.h"
+
+/* How much of one member's commands may wait, counting each with its task. */
+#define MAX_WAITING_BYTES ((size_t)2 << 20)
+
+typedef struct {
+    const char *type;
+    Role role;
+    const Command *command;
+    bool is_fleeting; /* stores nothing, so it needs no key and waits for no other command */
+} CommandRow;
+
+static const CommandRow rows[] = {
+    {"roll", ROLE_PLAYER, &command_roll},
+    {"reveal", ROLE_PLAYER, &command_reveal},
+    {"chat", ROLE_WATCHER, &command_chat},
+    {"look", ROLE_WATCHER, &command_look, .is_fleeting = true},
+    {"macro.set", ROLE_PLAYER, &command_macro_set},
+    {"macro.delete", ROLE_PLAYER, &command_macro_delete},
+    {"player.set", ROLE_PLAYER, &command_player_set},
+    {"player.remove", ROLE_PLAYER, &command_player_remove},
+    {"room.set", ROLE_GM, &command_room_set},
+};
+
+static const CommandRow *row_of(const Task *task) {
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (json_text_is(task->body, "type", rows[i].type))
+            return &rows[i];
+    return NULL;
+}
+
+static void refuse_type(Task *task) {
+    const char *type = json_get_text(task->body, "type", NULL);
+    Buffer known = {0};
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        buffer_format(&known, "%s%s", i ? ", " : "", rows[i].type);
+    if (type && text_check_line(type, "type", LIMIT_NAME_CHARACTERS, &task->problem))
+        TASK_REFUSE(task, PROBLEM_BAD_REQUEST, "there is no command \"%s\"; the types are: %s",
+                    type, known.data);
+    else
+        TASK_REFUSE(task, PROBLEM_BAD_REQUEST, "a command needs a \"type\": %s", known.data);
+    buffer_finish(&known);
+}
+
+static void start(Task *task) {
+    const CommandRow *row = row_of(task);
+    cJSON_DeleteItemFromObjectCaseSensitive(task->body, "type");
+    if (!task_read_body(task, row->command->fields))
+        return;
+    RateLimit limit = {LIMIT_COMMANDS_PER_SECOND, LIMIT_COMMAND_BURST};
+    double wait = rate_wait(task->member->commands, limit, rooms_now(task->rooms));
+    if (wait > 0 && task->rooms->def.limits_rates && !row->is_fleeting) {
+        task->retry_seconds = wait;
+        TASK_REFUSE(task, PROBLEM_RATE_LIMITED,
+                    "a member may send %d commands a second, in bursts of %d: slow down",
+                    LIMIT_COMMANDS_PER_SECOND, LIMIT_COMMAND_BURST);
+        return;
+    }
+    row->command->start(task);
+}
+
+static void check_role(Task *task) {
+    task->role = row_of(task)->role;
+    task_go(task, start);
+}
+
+/* A stored answer takes the place of the task's own, which is still empty. */
+static void find_answer(Task *task, Database *database) {
+    AnswerRecord *answer = &task->change.answer;
+    uint8_t asked[HASH_SIZE];
+    memcpy(asked, answer->fingerprint, HASH_SIZE);
+    if (store_get_answer(database, task->room->id, task->change.time, answer) &&
+        memcmp(asked, answer->fingerprint, HASH_SIZE) != 0)
+        problem_set(&task->problem, PROBLEM_CONFLICT,
+                    "this idempotency key was used for a different command: use a new key for "
+                    "each new command");
+}
+
+static void repeat_or_start(Task *task) {
+    task->change.time = 0;
+    if (task_out(task)->size)
+        task_answer(task);
+    else
+        check_role(task);
+}
+
+static void check_key(Task *task) {
+    if (!task->ask.key) {
+        check_role(task);
+        return;
+    }
+    AnswerRecord *answer = &task->change.answer;
+    answer->key = task->ask.key;
+    memcpy(answer->player, task->member->record.id, PLAYER_ID_SIZE);
+    /* A plain hash of a password would be a quick way to guess it from a stolen database. */
+    fields_fingerprint(answer->fingerprint, task->body,
+                       json_get(task->body, "password") ? task->ask.token : NULL);
+    task_time(task);
+    task_read(task, find_answer, repeat_or_start);
+}
+
+static bool key_is_good(const char *key, Problem *problem) {
+    if (!*key || !text_is_utf8(key, strlen(key)))
+        return REFUSE(problem, PROBLEM_BAD_REQUEST,
+                      "an idempotency key must be UTF-8 text, and not empty");
+    return text_check_line(key, "the idempotency key", LIMIT_KEY_CHARACTERS, problem);
+}
+
+static void line_up(Task *task) {
+    Member *member = task->member;
+    if (task->ask.key && !key_is_good(task->ask.key, &task->problem)) {
+        task_fail(task);
+    } else if (member->waiting_bytes > MAX_WAITING_BYTES) {
+        TASK_REFUSE(task, PROBLEM_UNAVAILABLE,
+                    "too many of your commands are waiting: wait for their answers");
+    } else {
+        task->waiting_bytes = sizeof *task + task->ask.body_size;
+        member->waiting_bytes += task->waiting_bytes;
+        task_enter(task, &member->gate, check_key);
+    }
+}
+
+/* Takes out the fields that belong to the sending of a command, and not to the command. */
+static bool unwrap(Task *task) {
+    const cJSON *key = json_get(task->body, "key");
+    if (key && !cJSON_IsNull(key) && !cJSON_IsString(key))
+        return REFUSE(&task->problem, PROBLEM_BAD_REQUEST, "\"key\" must be text");
+    if (cJSON_IsString(key) && task->ask.key && strcmp(key->valuestring, task->ask.key) != 0)
+        return REFUSE(&task->problem, PROBLEM_BAD_REQUEST,
+                      "\"key\" and the Idempotency-Key header differ: send only one");
+    if (cJSON_IsString(key) && !task->ask.key)
+        task->ask.key = alloc_string(key->valuestring);
+    cJSON_DeleteItemFromObjectCaseSensitive(task->body, "key");
+    cJSON_DeleteItemFromObjectCaseSensitive(task->body, "ref");
+    return true;
+}
+
+static void receive_command(Task *task) {
+    if (!task_read_body(task, NULL))
+        return;
+    const CommandRow *row = row_of(task);
+    if (!row)
+        refuse_type(task);
+    else if (!unwrap(task))
+        task_fail(task);
+    else if (row->is_fleeting)
+        check_role(task);
+    else
+        line_up(task);
+}
+
+void rooms_command(Rooms *rooms, const Ask *ask) {
+    task_start_as_member(rooms, ask, ROLE_WATCHER, receive_command);
+}
+
+static void receive_roll(Task *task) {
+    if (!task_read_body(task, NULL))
+        return;
+    if (json_get(task->body, "type")) {
+        TASK_REFUSE(task, PROBLEM_BAD_REQUEST,
+                    "there is no field \"type\" here: leave it out, or post to /commands");
+        return;
+    }
+    alloc_checked(cJSON_AddStringToObject(task->body, "type", "roll"));
+    task->change.answer.status = STATUS_CREATED;
+    line_up(task);
+}
+
+void rooms_roll(Rooms *rooms, const Ask *ask) {
+    task_start_as_member(rooms, ask, ROLE_WATCHER, receive_roll);
+}

@@ -1,0 +1,38 @@
+/* The commands that members send. commands.c holds the one table of them, and does what is common
+ * to all: the caller's role, the fields, idempotency keys, the rate limit, and taking turns. */
+#pragma once
+
+#include "api_limits.h"
+#include "task.h"
+
+/* A command starts with its fields checked, and none of its sender's earlier ones unfinished. To
+ * change anything it enters the room's turn, checks itself against the room, fills in the task's
+ * change and answer, and commits. */
+typedef struct {
+    const Field *fields;
+    Step start;
+} Command;
+
+extern const Command command_roll, command_reveal;
+extern const Command command_chat, command_look;
+extern const Command command_macro_set, command_macro_delete;
+extern const Command command_player_set, command_player_remove;
+extern const Command command_room_set;
+
+/* With `as`, a gm's bot acts for a person: the actor is then the player kept for that person. */
+extern const Field as_fields[];
+#define FIELD_AS                                                                                   \
+    { "as", FIELD_OBJECT, .fields = as_fields }
+
+/* Finds the actor, who is NULL if the person is new. False if that refused the task. */
+bool actor_find(Task *task, Member **actor);
+
+/* In the room's turn: puts the actor in the change, making or renaming them as `as` asks. A new one
+ * gets `seed`, or a fresh one if that is NULL. False if that refused the task. */
+bool actor_plan(Task *task, const Member *actor, const uint8_t *seed);
+
+/* In the room's turn: adds a new player and their event to the change. Likewise false. */
+bool plan_newcomer(Task *task, const char *name, Role role, const uint8_t *seed);
+
+/* A member's macros, for the notation. `member` may be NULL. */
+Macros macros_of(const Member *member);

@@ -1,0 +1,171 @@
+#include "fields.h"
+
+#include <math.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "api_limits.h"
+#include "text.h"
+
+/* Above this a JSON number is no longer exact. */
+#define LARGEST_COUNT 9007199254740991.0
+
+#define QUOTED_NAME_SIZE 32
+
+static bool refuse_kind(const Field *field, const char *wanted, Problem *problem) {
+    return REFUSE(problem, PROBLEM_BAD_REQUEST, "\"%s\" must be %s", field->name, wanted);
+}
+
+static int index_of(const char *text, const char *const *choices) {
+    for (int i = 0; text && choices[i]; i++)
+        if (strcmp(text, choices[i]) == 0)
+            return i;
+    return -1;
+}
+
+static bool check_choice(const char *text, const Field *field, Problem *problem) {
+    if (index_of(text, field->choices) >= 0)
+        return true;
+    Buffer wanted = {0};
+    for (const char *const *choice = field->choices; *choice; choice++)
+        buffer_format(&wanted, "%s\"%s\"", !wanted.size ? "" : choice[1] ? ", " : " or ", *choice);
+    refuse_kind(field, buffer_text(&wanted), problem);
+    buffer_finish(&wanted);
+    return false;
+}
+
+static bool check_line(char *text, const Field *field, Problem *problem) {
+    char quoted[QUOTED_NAME_SIZE];
+    snprintf(quoted, sizeof quoted, "\"%s\"", field->name);
+    if (field->type == FIELD_NAME)
+        text_trim(text);
+    if (!text_check_line(text, quoted, (size_t)field->limit, problem))
+        return false;
+    return field->type != FIELD_NAME || !text_is_blank(text) ||
+           REFUSE(problem, PROBLEM_BAD_REQUEST, "%s is empty: write something", quoted);
+}
+
+static bool is_color(const char *text) {
+    size_t digits = strlen("rrggbb");
+    return text && text[0] == '#' && strspn(text + 1, "0123456789abcdefABCDEF") == digits &&
+           !text[1 + digits];
+}
+
+static bool check_point(const cJSON *value, const Field *field, Problem *problem) {
+    if (!cJSON_IsArray(value) || cJSON_GetArraySize(value) != 3)
+        return refuse_kind(field, "[x, y, z]", problem);
+    for (const cJSON *part = value->child; part; part = part->next) {
+        if (!cJSON_IsNumber(part))
+            return refuse_kind(field, "three numbers", problem);
+        if (fabs(part->valuedouble) > LIMIT_COORDINATE_METRES)
+            return REFUSE(problem, PROBLEM_OVER_LIMIT,
+                          "\"%s\" is past the limit of %d m from the table's centre", field->name,
+                          LIMIT_COORDINATE_METRES);
+    }
+    return true;
+}
+
+static bool check_value(cJSON *value, const Field *field, Problem *problem) {
+    char *text = cJSON_GetStringValue(value);
+    double number = cJSON_GetNumberValue(value);
+    switch (field->type) {
+    case FIELD_TEXT:
+        return text || refuse_kind(field, "text", problem);
+    case FIELD_LINE:
+    case FIELD_NAME:
+        return text ? check_line(text, field, problem) : refuse_kind(field, "text", problem);
+    case FIELD_CHOICE:
+        return check_choice(text, field, problem);
+    case FIELD_COLOR:
+        return is_color(text) || refuse_kind(field, "a colour such as \"#3366cc\"", problem);
+    case FIELD_COUNT:
+        return (number >= 0 && number <= LARGEST_COUNT && number == floor(number)) ||
+               refuse_kind(field, "a whole number, 0 or more", problem);
+    case FIELD_NUMBER:
+        return fabs(number) <= field->limit ||
+               REFUSE(problem, PROBLEM_BAD_REQUEST, "\"%s\" must be a number from -%d to %d",
+                      field->name, field->limit, field->limit);
+    case FIELD_POINT:
+        return check_point(value, field, problem);
+    case FIELD_BOOL:
+        return cJSON_IsBool(value) || refuse_kind(field, "true or false", problem);
+    case FIELD_OBJECT:
+        if (!cJSON_IsObject(value))
+            return refuse_kind(field, "an object", problem);
+        return fields_check(value, field->fields, problem) ||
+               REFUSE(problem, problem->code, "in \"%s\": %s", field->name, problem->message);
+    }
+    return false;
+}
+
+static bool refuse_unknown(const char *name, const Field *fields, Problem *problem) {
+    if (!text_check_line(name, "a field's name", LIMIT_NAME_CHARACTERS, problem))
+        return REFUSE(problem, PROBLEM_BAD_REQUEST, "%s", problem->message);
+    Buffer known = {0};
+    for (const Field *field = fields; field->name; field++)
+        buffer_format(&known, "%s%s", known.size ? ", " : "", field->name);
+    problem_set(problem, PROBLEM_BAD_REQUEST, "there is no field \"%s\" here; the fields are: %s",
+                name, known.size ? known.data : "none");
+    buffer_finish(&known);
+    return false;
+}
+
+bool fields_check(cJSON *object, const Field *fields, Problem *problem) {
+    for (cJSON *value = object->child; value; value = value->next) {
+        const Field *field = fields;
+        while (field->name && strcmp(field->name, value->string) != 0)
+            field++;
+        if (!field->name)
+            return refuse_unknown(value->string, fields, problem);
+        if (json_get(object, field->name) != value)
+            return REFUSE(problem, PROBLEM_BAD_REQUEST, "\"%s\" is given twice", field->name);
+        if (!cJSON_IsNull(value) && !check_value(value, field, problem))
+            return false;
+    }
+    for (const Field *field = fields; field->name; field++) {
+        const cJSON *value = json_get(object, field->name);
+        if (field->required && (!value || cJSON_IsNull(value)))
+            return REFUSE(problem, PROBLEM_BAD_REQUEST, "\"%s\" is missing", field->name);
+    }
+    return true;
+}
+
+int field_choice(const cJSON *object, const char *name, const char *const *choices, int fallback) {
+    int index = index_of(json_get_text(object, name, NULL), choices);
+    return index < 0 ? fallback : index;
+}
+
+void field_point(const cJSON *object, const char *name, float point[3]) {
+    for (const cJSON *part = json_get(object, name)->child; part; part = part->next)
+        *point++ = (float)part->valuedouble;
+}
+
+static void hash_text(crypto_generichash_state *state, const char *text) {
+    text = text ? text : "";
+    crypto_generichash_update(state, (const uint8_t *)text, strlen(text) + 1);
+}
+
+/* These hashes are stored for a day, so what goes into them is part of the schema. */
+void fields_fingerprint(uint8_t hash[HASH_SIZE], const cJSON *value, const char *key) {
+    crypto_generichash_state state;
+    crypto_generichash_init(&state, NULL, 0, HASH_SIZE);
+    char kind[sizeof "255 -1.2345678901234567e-308"];
+    snprintf(kind, sizeof kind, "%d %.17g", (uint8_t)value->type,
+             cJSON_IsNumber(value) ? value->valuedouble : 0);
+    hash_text(&state, key);
+    hash_text(&state, kind);
+    hash_text(&state, value->string);
+    hash_text(&state, value->valuestring);
+
+    uint8_t sum[HASH_SIZE] = {0};
+    for (const cJSON *child = value->child; child; child = child->next) {
+        fields_fingerprint(hash, child, NULL);
+        if (cJSON_IsArray(value))
+            crypto_generichash_update(&state, hash, HASH_SIZE);
+        else
+            sodium_add(sum, hash, HASH_SIZE);
+    }
+    crypto_generichash_update(&state, sum, HASH_SIZE);
+    crypto_generichash_final(&state, hash, HASH_SIZE);
+}

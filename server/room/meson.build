@@ -1,0 +1,30 @@
+room_lib = static_library(
+  'room',
+  files(
+    'audience.c',
+    'command_macro.c',
+    'command_player.c',
+    'command_reveal.c',
+    'command_roll.c',
+    'command_room.c',
+    'command_talk.c',
+    'commands.c',
+    'fields.c',
+    'joining.c',
+    'objects.c',
+    'outside_roll.c',
+    'queries.c',
+    'room.c',
+    'rooms.c',
+    'secrets.c',
+    'task.c',
+    'trays.c',
+    'viewer.c',
+  ),
+  dependencies: [proto, roll, sodium, store],
+)
+room = declare_dependency(
+  link_with: room_lib,
+  include_directories: '.',
+  dependencies: [proto, roll, store],
+)

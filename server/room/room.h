@@ -1,0 +1,123 @@
+/* A room in memory, for the other files of this folder. It holds only what is committed: a Change
+ * reaches it after the store has made it durable, and one Change at a time is on its way there. */
+#pragma once
+
+#include <stdatomic.h>
+#include <sys/queue.h>
+
+#include "frame.h"
+#include "rate.h"
+#include "rooms.h"
+#include "viewer.h"
+#include "workers.h"
+
+typedef struct Task Task;
+typedef struct Room Room;
+typedef struct Tray Tray;
+
+/* Lets tasks through one at a time, in order. Zeroed is open. */
+typedef struct {
+    Task *holder;
+    JobQueue waiting;
+} Gate;
+
+typedef struct {
+    PlayerRecord record;
+    MacroRecord *macros; /* by name */
+    size_t macro_count, macro_capacity;
+    bool removed;
+    int holds; /* the roster's, and one for each task and viewer: it is freed at 0 */
+    int connections;
+    Gate gate; /* a member's commands run one at a time */
+    size_t waiting_bytes;
+    Rate commands;
+    Rate looks;
+    Buffer look; /* their latest `look` message, while they are connected */
+} Member;
+
+typedef enum { ROOM_ABSENT, ROOM_LOADING, ROOM_PRESENT } RoomState;
+
+struct Room {
+    char id[ROOM_ID_SIZE]; /* first, so that an id finds its room in a tree of them */
+    Rooms *rooms;
+    RoomState state;
+    JobQueue awaiting_load;
+    int holds; /* tasks, viewers and moving dice: at 0 it may leave memory */
+    double unused_since;
+    TAILQ_ENTRY(Room) unused_link;
+
+    RoomRecord record;
+    int64_t last_seq;
+    int64_t last_n;
+    Member **members;
+    size_t member_count, member_capacity;
+    TokenRecord *tokens;
+    size_t token_count, token_capacity;
+    Gate turn; /* held from checking a command until its Change is applied */
+
+    Viewer **viewers;
+    size_t viewer_count, viewer_capacity;
+    Tray *trays[TRAY_COUNT]; /* NULL where nothing shows */
+    int64_t first_tick;
+    bool moving;
+    TAILQ_ENTRY(Room) moving_link;
+
+    Lane throws;
+    Lane reads;
+    Lane passwords;
+};
+
+TAILQ_HEAD(RoomList, Room);
+
+struct Rooms {
+    RoomsDef def;
+    Workers *throwers;
+    Workers *hashers;
+    Lane outside_throws;
+    Lane outside_passwords;
+    size_t outside_throw_count;
+    size_t password_count;
+    size_t task_count;
+    bool stopping;
+    atomic_bool hurrying;
+
+    void *by_id;            /* a tsearch tree */
+    struct RoomList unused; /* longest unused first */
+    size_t unused_count;
+    struct RoomList moving;
+    int64_t played_tick;
+};
+
+double rooms_now(const Rooms *rooms);
+
+/* Sixtieths of a second on the steady clock. All rooms tick together, on one timer. */
+int64_t rooms_tick(const Rooms *rooms);
+
+/* The room with this well-spelled id, held. `*is_new` if it was not in memory: it is then absent.
+ */
+Room *rooms_hold(Rooms *rooms, const char *id, bool *is_new);
+void room_release(Room *room);
+
+/* Keeps the room in memory, and on the timer, until its dice have stopped. */
+void room_set_moving(Room *room);
+
+Room *room_create(Rooms *rooms, const char *id);
+void room_destroy(Room *room);
+
+/* Takes over what the store held. */
+void room_restore(Room *room, RoomImage *image);
+
+/* Makes a committed change in memory, and tells the viewers. */
+void room_apply(Room *room, const Change *change);
+
+/* Each is NULL if there is none. */
+Member *room_member(const Room *room, const char *id);
+Member *room_member_with_token(const Room *room, const char *token);
+Member *room_member_kept_for(const Room *room, const char *bot_id);
+const MacroRecord *member_macro(const Member *member, const char *name);
+
+Member *member_hold(Member *member);
+void member_release(Member *member);
+
+/* The lowest seat that nobody has. */
+int room_free_seat(const Room *room);

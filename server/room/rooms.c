@@ -1,0 +1,135 @@
+/* Which rooms are in memory, and which need the timer. */
+#include <assert.h>
+#include <math.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "room.h"
+#include "trays.h"
+
+/* A room that nobody uses stays in memory this long, unless this many others are waiting too. */
+#define UNUSED_SECONDS 60
+#define UNUSED_ROOMS 1024
+
+Rooms *rooms_create(const RoomsDef *def) {
+    Rooms *rooms = ALLOC(Rooms, 1);
+    rooms->def = *def;
+    rooms->throwers = workers_create(&(WorkersDef){"throw", def->thread_count, NULL, def->mailbox});
+    /* A hash cannot be cut into slices, so it stays off the threads that throw. */
+    rooms->hashers = workers_create(&(WorkersDef){"password", 1, NULL, def->mailbox});
+    TAILQ_INIT(&rooms->unused);
+    TAILQ_INIT(&rooms->moving);
+    return rooms;
+}
+
+static void destroy_node(void *room) {
+    room_destroy(room);
+}
+
+void rooms_destroy(Rooms *rooms) {
+    assert(!rooms_are_busy(rooms));
+    workers_destroy(rooms->throwers);
+    workers_destroy(rooms->hashers);
+    tdestroy(rooms->by_id, destroy_node);
+    free(rooms);
+}
+
+bool rooms_are_busy(const Rooms *rooms) {
+    return rooms->task_count > 0;
+}
+
+void rooms_stop(Rooms *rooms, bool hurry) {
+    rooms->stopping = true;
+    rooms->hurrying = hurry;
+}
+
+double rooms_now(const Rooms *rooms) {
+    return rooms->def.clock.seconds(rooms->def.clock.context);
+}
+
+int64_t rooms_tick(const Rooms *rooms) {
+    return (int64_t)(rooms_now(rooms) * TICKS_PER_SECOND);
+}
+
+static int compare_ids(const void *a, const void *b) {
+    return strcmp(a, b);
+}
+
+static void forget(Rooms *rooms, Room *room) {
+    tdelete(room, &rooms->by_id, compare_ids);
+    room_destroy(room);
+}
+
+static void unlist_unused(Rooms *rooms, Room *room) {
+    TAILQ_REMOVE(&rooms->unused, room, unused_link);
+    rooms->unused_count--;
+}
+
+Room *rooms_hold(Rooms *rooms, const char *id, bool *is_new) {
+    Room **found = tfind(id, &rooms->by_id, compare_ids);
+    Room *room = found ? *found : room_create(rooms, id);
+    *is_new = !found;
+    if (!found)
+        alloc_checked(tsearch(room, &rooms->by_id, compare_ids));
+    else if (room->holds == 0)
+        unlist_unused(rooms, room);
+    room->holds++;
+    return room;
+}
+
+void room_release(Room *room) {
+    Rooms *rooms = room->rooms;
+    if (--room->holds > 0)
+        return;
+    if (room->state == ROOM_ABSENT) {
+        forget(rooms, room);
+        return;
+    }
+    room->unused_since = rooms_now(rooms);
+    TAILQ_INSERT_TAIL(&rooms->unused, room, unused_link);
+    rooms->unused_count++;
+}
+
+void room_set_moving(Room *room) {
+    if (room->moving)
+        return;
+    room->moving = true;
+    room->holds++;
+    TAILQ_INSERT_TAIL(&room->rooms->moving, room, moving_link);
+}
+
+static double play(Rooms *rooms) {
+    if (TAILQ_EMPTY(&rooms->moving))
+        return INFINITY;
+    int64_t tick = rooms_tick(rooms);
+    Room *next = tick == rooms->played_tick ? NULL : TAILQ_FIRST(&rooms->moving);
+    rooms->played_tick = tick;
+    for (Room *room; (room = next);) {
+        next = TAILQ_NEXT(room, moving_link);
+        if (trays_play(room, tick))
+            continue;
+        room->moving = false;
+        TAILQ_REMOVE(&rooms->moving, room, moving_link);
+        room_release(room);
+    }
+    return TAILQ_EMPTY(&rooms->moving) ? INFINITY : (double)(tick + 1) / TICKS_PER_SECOND;
+}
+
+static double let_unused_go(Rooms *rooms) {
+    for (Room *room = TAILQ_FIRST(&rooms->unused), *next; room; room = next) {
+        double due = room->unused_since + UNUSED_SECONDS;
+        if (rooms->unused_count <= UNUSED_ROOMS && rooms_now(rooms) < due)
+            return due;
+        next = TAILQ_NEXT(room, unused_link);
+        unlist_unused(rooms, room);
+        forget(rooms, room);
+    }
+    return INFINITY;
+}
+
+double rooms_advance(Rooms *rooms) {
+    double next_frame = play(rooms);
+    return fmin(next_frame, let_unused_go(rooms));
+}

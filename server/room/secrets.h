@@ -1,0 +1,18 @@
+/* Ids and tokens that cannot be guessed, and the hashes in which tokens and passwords are kept. */
+#pragma once
+
+#include "records.h"
+
+#define TOKEN_SIZE 41 /* 200 bits, and a NUL */
+
+/* Fills `text` with `size - 1` random letters and digits, five bits each, and a NUL. */
+void secret_draw(char *text, size_t size);
+
+/* Whether secret_draw could have drawn this for that size. */
+bool secret_is_spelled(const char *text, size_t size);
+
+void token_hash(uint8_t hash[HASH_SIZE], const char *token);
+
+/* These two take tens of milliseconds on purpose. The hash is to free(). */
+char *password_hash(const char *password);
+bool password_matches(const char *hash, const char *password);

@@ -1,0 +1,356 @@
+#include "task.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "api_limits.h"
+#include "audience.h"
+#include "json_in.h"
+#include "secrets.h"
+
+/* How much work may wait. Throws in rooms need no bound of their own: each member has one. */
+#define MAX_OUTSIDE_THROWS 4096
+#define MAX_PASSWORDS 64
+
+#define BUSY_RETRY_SECONDS 1
+
+static Task *task_of(Job *job) {
+    return OWNER_OF(job, Task, job);
+}
+
+static const char *copy_or_null(const char *text) {
+    return text ? alloc_string(text) : NULL;
+}
+
+static Task *task_create(Rooms *rooms, const Ask *ask) {
+    Task *task = ALLOC(Task, 1);
+    task->rooms = rooms;
+    task->ask = *ask;
+    task->ask.room = NULL;
+    task->ask.token = copy_or_null(ask->token);
+    task->ask.key = copy_or_null(ask->key);
+    task->ask.subject = copy_or_null(ask->subject);
+    task->ask.body = ask->body ? alloc_copy(ask->body, ask->body_size, 1) : NULL;
+    task->body = ask->parsed;
+    task->change.answer.status = STATUS_OK;
+    task->retry_seconds = BUSY_RETRY_SECONDS;
+    rooms->task_count++;
+    return task;
+}
+
+static void task_destroy(Task *task) {
+    if (task->release)
+        task->release(task->state);
+    if (task->member) {
+        task->member->waiting_bytes -= task->waiting_bytes;
+        task_leave(task, &task->member->gate);
+        member_release(task->member);
+    }
+    if (task->room) {
+        task_leave(task, &task->room->turn);
+        room_release(task->room);
+    }
+    task->rooms->task_count--;
+    change_finish(&task->change);
+    cJSON_Delete(task->body);
+    free(task->password_hash);
+    free((char *)task->ask.token);
+    free((char *)task->ask.key);
+    free((char *)task->ask.subject);
+    free((char *)task->ask.body);
+    free(task);
+}
+
+static void send_answer(const Task *task) {
+    const AnswerRecord *answer = &task->change.answer;
+    Reply reply = {.status = answer->status,
+                   .body = buffer_text(&answer->body),
+                   .size = answer->body.size,
+                   .is_text = task->answers_text};
+    task->ask.caller.reply(task->ask.caller.context, &reply);
+}
+
+void task_answer(Task *task) {
+    send_answer(task);
+    task_destroy(task);
+}
+
+void task_fail(Task *task) {
+    Reply reply = {
+        .problem = &task->problem, .needs = task->needs, .retry_seconds = task->retry_seconds};
+    task->ask.caller.reply(task->ask.caller.context, &reply);
+    task_destroy(task);
+}
+
+static bool refuse_unknown_room(Problem *problem) {
+    return REFUSE(problem, PROBLEM_NOT_FOUND,
+                  "there is no such room: check the invite, or ask whether it was deleted");
+}
+
+static bool check_member(Task *task, Problem *problem) {
+    if (!task->ask.token)
+        return REFUSE(problem, PROBLEM_UNAUTHORIZED,
+                      "this is for members: join the room, and send the token that you get as "
+                      "\"Authorization: Bearer TOKEN\"");
+    if (!task->member && (task->member = room_member_with_token(task->room, task->ask.token)))
+        member_hold(task->member);
+    if (!task->member || task->member->removed)
+        return REFUSE(problem, PROBLEM_UNAUTHORIZED,
+                      "this token is not a member's of this room: join the room for a new one");
+    if (task->member->record.role >= task->role)
+        return true;
+    return REFUSE(problem, PROBLEM_FORBIDDEN, "%s",
+                  task->role == ROLE_GM ? "only the gm may do this"
+                                        : "watchers may only chat and look: ask the gm for a seat");
+}
+
+static bool may_go_on(Task *task, Problem *problem) {
+    if (task->job.failed)
+        return REFUSE(problem, PROBLEM_UNAVAILABLE, "the server cannot read its store: try again");
+    if (task->room && task->room->state == ROOM_ABSENT)
+        return refuse_unknown_room(problem);
+    return !task->for_members || check_member(task, problem);
+}
+
+void task_go(Task *task, Step next) {
+    if (may_go_on(task, &task->problem))
+        next(task);
+    else
+        task_fail(task);
+}
+
+static void resume(Job *job) {
+    Task *task = task_of(job);
+    if (task->counter)
+        --*task->counter;
+    task->counter = NULL;
+    if (task->problem.code)
+        task_fail(task);
+    else
+        task_go(task, task->next);
+}
+
+static Job *suspend(Task *task, bool (*run)(Job *job, void *tool), Step next) {
+    task->job = (Job){.run = run, .done = resume};
+    task->next = next;
+    return &task->job;
+}
+
+void task_enter(Task *task, Gate *gate, Step next) {
+    if (gate->holder) {
+        job_queue_push(&gate->waiting, suspend(task, NULL, next));
+        return;
+    }
+    gate->holder = task;
+    next(task);
+}
+
+/* The next task comes by way of the mailbox, so that a long line does not become a deep stack. */
+void task_leave(Task *task, Gate *gate) {
+    if (gate->holder != task)
+        return;
+    Job *next = job_queue_pop(&gate->waiting);
+    gate->holder = next ? task_of(next) : NULL;
+    if (next)
+        mailbox_post(task->rooms->def.mailbox, next);
+}
+
+static bool refuse_while_stopping(Problem *problem) {
+    return REFUSE(problem, PROBLEM_UNAVAILABLE, "the server is stopping: try again in a moment");
+}
+
+static bool run_slice(Job *job, void *tool) {
+    (void)tool;
+    Task *task = task_of(job);
+    return task->rooms->hurrying ? !refuse_while_stopping(&task->problem) : task->slice(task);
+}
+
+static bool find_place(Task *task, size_t *counter, size_t limit, const char *what) {
+    if (*counter >= limit) {
+        TASK_REFUSE(task, PROBLEM_UNAVAILABLE, "too many %s are waiting: try again in a moment",
+                    what);
+        return false;
+    }
+    task->counter = counter;
+    ++*counter;
+    return true;
+}
+
+void task_throw(Task *task, Slice slice, Step next) {
+    Rooms *rooms = task->rooms;
+    if (!task->room && !find_place(task, &rooms->outside_throw_count, MAX_OUTSIDE_THROWS, "rolls"))
+        return;
+    task->slice = slice;
+    workers_submit(rooms->throwers, task->room ? &task->room->throws : &rooms->outside_throws,
+                   suspend(task, run_slice, next));
+}
+
+void task_hash(Task *task, Slice slice, Step next) {
+    Rooms *rooms = task->rooms;
+    if (!find_place(task, &rooms->password_count, MAX_PASSWORDS, "passwords"))
+        return;
+    task->slice = slice;
+    workers_submit(rooms->hashers, task->room ? &task->room->passwords : &rooms->outside_passwords,
+                   suspend(task, run_slice, next));
+}
+
+static bool hash_password(Task *task) {
+    task->password_hash = password_hash(json_get_text(task->body, "password", ""));
+    return true;
+}
+
+void task_hash_new_password(Task *task, Step next) {
+    if (*json_get_text(task->body, "password", ""))
+        task_hash(task, hash_password, next);
+    else
+        next(task);
+}
+
+static bool run_query(Job *job, void *database) {
+    Task *task = task_of(job);
+    task->query(task, database);
+    return true;
+}
+
+void task_read(Task *task, Query query, Step next) {
+    task->query = query;
+    store_read(task->rooms->def.store, &task->room->reads, suspend(task, run_query, next));
+}
+
+static bool run_write(Job *job, void *database) {
+    Task *task = task_of(job);
+    if (task->seal)
+        task->seal(task);
+    store_put_change(database, task->room->id, &task->change);
+    return true;
+}
+
+static void finish_write(Job *job) {
+    Task *task = task_of(job);
+    if (job->failed) {
+        TASK_REFUSE(task, PROBLEM_UNAVAILABLE,
+                    "the server cannot store this now (its disk may be full), so nothing was "
+                    "changed: try again later");
+        return;
+    }
+    room_apply(task->room, &task->change);
+    if (task->member)
+        rate_spend(&task->member->commands,
+                   (RateLimit){LIMIT_COMMANDS_PER_SECOND, LIMIT_COMMAND_BURST},
+                   rooms_now(task->rooms));
+    if (task->committed)
+        task->committed(task);
+    send_answer(task);
+    if (task->change.deletes_room || task->change.removes_player)
+        audience_dismiss_outsiders(task->room);
+    task_destroy(task);
+}
+
+void task_commit(Task *task) {
+    assert(task->room->turn.holder == task);
+    task_time(task);
+    task->job = (Job){.run = run_write, .done = finish_write};
+    store_write(task->rooms->def.store, &task->job);
+}
+
+int64_t task_time(Task *task) {
+    const Clock *clock = &task->rooms->def.clock;
+    if (!task->change.time)
+        task->change.time = clock->unix_milliseconds(clock->context);
+    return task->change.time;
+}
+
+Buffer *task_add_event(Task *task, const char *type, int64_t roll) {
+    assert(task->room->turn.holder == task);
+    Change *change = &task->change;
+    EventRecord event = {.seq = task->room->last_seq + 1 + (int64_t)change->event_count,
+                         .time = task_time(task),
+                         .type = type,
+                         .roll = roll};
+    APPEND(change->events, change->event_count, change->event_capacity, event);
+    return &change->events[change->event_count - 1].members;
+}
+
+bool task_read_body(Task *task, const Field *fields) {
+    const Ask *ask = &task->ask;
+    if (!task->body)
+        task->body = ask->body_size ? json_parse(ask->body, ask->body_size, &task->problem)
+                                    : alloc_checked(cJSON_CreateObject());
+    if (task->body && !cJSON_IsObject(task->body))
+        problem_set(&task->problem, PROBLEM_BAD_REQUEST, "the body must be a JSON object: {...}");
+    else if (task->body && (!fields || fields_check(task->body, fields, &task->problem)))
+        return true;
+    task_fail(task);
+    return false;
+}
+
+/* Brings a room back from the store, for the tasks that wait on it. */
+typedef struct {
+    Job job;
+    Room *room;
+    RoomImage image;
+    bool found;
+} Load;
+
+static bool run_load(Job *job, void *database) {
+    Load *load = OWNER_OF(job, Load, job);
+    load->found = store_get_room(database, load->room->id, &load->image);
+    return true;
+}
+
+static void finish_load(Job *job) {
+    Load *load = OWNER_OF(job, Load, job);
+    Room *room = load->room;
+    room->state = ROOM_ABSENT;
+    if (load->found && !job->failed)
+        room_restore(room, &load->image);
+    JobQueue waiting = job_queue_take(&room->awaiting_load);
+    for (Job *next; (next = job_queue_pop(&waiting));) {
+        next->failed = job->failed;
+        resume(next);
+    }
+    room_image_finish(&load->image);
+    free(load);
+}
+
+static void enter_room(Task *task, const char *id, Step first) {
+    if (task->rooms->stopping) {
+        refuse_while_stopping(&task->problem);
+        task_fail(task);
+        return;
+    }
+    if (id && !secret_is_spelled(id, ROOM_ID_SIZE)) {
+        refuse_unknown_room(&task->problem);
+        task_fail(task);
+        return;
+    }
+    bool is_new = false;
+    Room *room = task->room = id ? rooms_hold(task->rooms, id, &is_new) : NULL;
+    if (is_new) {
+        room->state = ROOM_LOADING;
+        Load *load = ALLOC(Load, 1);
+        *load = (Load){{.run = run_load, .done = finish_load}, room};
+        store_read(task->rooms->def.store, &room->reads, &load->job);
+    }
+    if (room && room->state == ROOM_LOADING)
+        job_queue_push(&room->awaiting_load, suspend(task, NULL, first));
+    else
+        task_go(task, first);
+}
+
+void task_start_outside(Rooms *rooms, const Ask *ask, Step first) {
+    enter_room(task_create(rooms, ask), NULL, first);
+}
+
+void task_start_in_room(Rooms *rooms, const Ask *ask, Step first) {
+    enter_room(task_create(rooms, ask), ask->room, first);
+}
+
+void task_start_as_member(Rooms *rooms, const Ask *ask, Role role, Step first) {
+    Task *task = task_create(rooms, ask);
+    task->for_members = true;
+    task->role = role;
+    enter_room(task, ask->room, first);
+}

@@ -1,0 +1,423 @@
+#include "trays.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "audience.h"
+#include "json_out.h"
+#include "objects.h"
+
+/* A body's id, from its top bit down: 1, the tray (3 bits), the roll (10), the throw's own (17). */
+#define ID_FIRST (1u << 30)
+#define ID_TRAY_SHIFT 27
+#define ID_ROLLS 1024
+
+#define SPEED_DECIMALS 3
+#define SIZE_DECIMALS 3
+
+typedef struct {
+    uint32_t id;
+    DieKind kind;
+    int32_t sides;
+    int32_t place;
+} TrayBody;
+
+struct Tray {
+    Room *room;
+    int index;
+    int64_t n;
+    char roller[PLAYER_ID_SIZE];
+    Visibility visibility;
+
+    Recording *recording; /* NULL once it has landed */
+    size_t next_frame;
+    int64_t first_tick;
+
+    /* What lies there now, by rising id. poses[i] is bodies[i]'s. */
+    TrayBody *bodies;
+    FrameBody *poses;
+    size_t count, body_capacity, pose_capacity;
+    FrameEncoder *encoder;
+    Buffer message;
+};
+
+/* One tick's frame in each of its forms, each written only when someone needs it. */
+typedef struct {
+    uint32_t tick;
+    const FrameBody *moved;
+    size_t moved_count;
+    Buffer forms[FRAMES_NONE][2]; /* by kind, and by whether it is full */
+} FrameForms;
+
+uint32_t tray_id_base(int tray, int64_t n) {
+    return ID_FIRST + ((uint32_t)tray << ID_TRAY_SHIFT) +
+           (uint32_t)(n % ID_ROLLS) * THROW_BODY_ID_LIMIT;
+}
+
+uint32_t trays_clock(const Room *room) {
+    return (uint32_t)(rooms_tick(room->rooms) - room->first_tick);
+}
+
+/* The tick of the latest frame played, or of now once it has landed: never ahead of the next. */
+static uint32_t tray_clock(const Tray *tray) {
+    if (!tray->recording)
+        return trays_clock(tray->room);
+    return (uint32_t)(tray->first_tick + (int64_t)tray->next_frame - 1 - tray->room->first_tick);
+}
+
+static bool may_see(const Tray *tray, const Viewer *viewer) {
+    return reader_may_see(reader_of(viewer->member), tray->roller, tray->visibility);
+}
+
+static size_t index_of(const Tray *tray, uint32_t id) {
+    size_t low = 0;
+    for (size_t high = tray->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (tray->bodies[middle].id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void write_body(Buffer *out, const Tray *tray, TrayBody body) {
+    json_integer(out, "id", body.id);
+    json_text(out, "shape", die_kind_name(body.kind));
+    json_integer(out, "roll", tray->n);
+    json_integer(out, "tray", tray->index);
+    if (body.sides == SIDES_FATE)
+        json_text(out, "sides", "F");
+    else
+        json_integer(out, "sides", body.sides);
+    json_integer(out, "place", body.place);
+}
+
+static Buffer *begin(Tray *tray, const char *type, uint32_t tick) {
+    message_begin(&tray->message, type);
+    json_integer(&tray->message, "tick", tick);
+    return &tray->message;
+}
+
+static const Buffer *added_message(Tray *tray, TrayBody body, uint32_t tick) {
+    write_body(begin(tray, "body.added", tick), tray, body);
+    json_close(&tray->message, '}');
+    return &tray->message;
+}
+
+/* A message whose one other member is a number. */
+static const Buffer *short_message(Tray *tray, const char *type, const char *key, int64_t number,
+                                   uint32_t tick) {
+    json_integer(begin(tray, type, tick), key, number);
+    json_close(&tray->message, '}');
+    return &tray->message;
+}
+
+static void broadcast(const Tray *tray, const Buffer *message, bool may_skip) {
+    for (size_t i = 0; i < tray->room->viewer_count; i++) {
+        Viewer *viewer = tray->room->viewers[i];
+        if (viewer->trays[tray->index].shown && !(may_skip && viewer_is_slow(viewer)))
+            viewer_send(viewer, false, message);
+    }
+}
+
+static void write_json_frame(Buffer *out, const Tray *tray, uint32_t tick, const FrameBody *bodies,
+                             size_t count) {
+    message_begin(out, "frame");
+    json_integer(out, "tick", tick);
+    json_integer(out, "tray", tray->index);
+    json_open(out, "bodies", '[');
+    for (size_t i = 0; i < count; i++) {
+        json_open(out, NULL, '{');
+        json_integer(out, "id", bodies[i].id);
+        json_pose(out, bodies[i].pose);
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+    json_raw(out, "cloths", "[]");
+    json_close(out, '}');
+}
+
+static void send_frame(const Tray *tray, Viewer *viewer, FrameForms *frame) {
+    bool full = viewer->trays[tray->index].behind;
+    bool binary = viewer->frames == FRAMES_BINARY;
+    Buffer *form = &frame->forms[viewer->frames][full];
+    if (!form->size && binary && full)
+        frame_encode_full(tray->encoder, frame->tick, form);
+    else if (!form->size && !binary && (full || frame->moved_count))
+        write_json_frame(form, tray, frame->tick, full ? tray->poses : frame->moved,
+                         full ? tray->count : frame->moved_count);
+    if (form->size)
+        viewer_send(viewer, binary, form);
+    viewer->trays[tray->index].behind = false;
+}
+
+static void finish_forms(FrameForms *frame) {
+    for (int kind = 0; kind < FRAMES_NONE; kind++) {
+        buffer_finish(&frame->forms[kind][false]);
+        buffer_finish(&frame->forms[kind][true]);
+    }
+}
+
+/* Sends a full frame to a viewer that needs one, however slow it is. */
+static void bring_level(const Tray *tray, Viewer *viewer, uint32_t tick) {
+    FrameForms frame = {tick};
+    if (viewer->trays[tray->index].behind && tray->count)
+        send_frame(tray, viewer, &frame);
+    finish_forms(&frame);
+}
+
+static void land_for(Tray *tray, Viewer *viewer, uint32_t tick) {
+    if (viewer->trays[tray->index].awaiting)
+        viewer_send(viewer, false, short_message(tray, "roll.landed", "n", tray->n, tick));
+    viewer->trays[tray->index].awaiting = false;
+}
+
+static void hide_from(Tray *tray, Viewer *viewer, uint32_t tick) {
+    TrayView *view = &viewer->trays[tray->index];
+    land_for(tray, viewer, tick);
+    for (size_t i = 0; view->shown && i < tray->count; i++)
+        viewer_send(viewer, false,
+                    short_message(tray, "body.removed", "id", tray->bodies[i].id, tick));
+    *view = (TrayView){0};
+}
+
+static void show_to(Tray *tray, Viewer *viewer, uint32_t tick) {
+    for (size_t i = 0; i < tray->count; i++)
+        viewer_send(viewer, false, added_message(tray, tray->bodies[i], tick));
+    viewer->trays[tray->index] = (TrayView){.shown = true, .behind = true};
+    bring_level(tray, viewer, tick);
+}
+
+static void add_body(Tray *tray, const Cue *cue, uint32_t id, uint32_t tick) {
+    size_t at = index_of(tray, id);
+    RESERVE(tray->bodies, tray->body_capacity, tray->count + 1);
+    RESERVE(tray->poses, tray->pose_capacity, tray->count + 1);
+    memmove(&tray->bodies[at + 1], &tray->bodies[at], (tray->count - at) * sizeof(TrayBody));
+    memmove(&tray->poses[at + 1], &tray->poses[at], (tray->count - at) * sizeof(FrameBody));
+    tray->count++;
+    tray->bodies[at] = (TrayBody){id, cue->added.kind, cue->added.sides, cue->added.place};
+    tray->poses[at] = (FrameBody){id, tray_pose(tray->index)};
+    broadcast(tray, added_message(tray, tray->bodies[at], tick), false);
+}
+
+static void remove_body(Tray *tray, uint32_t id, uint32_t tick) {
+    size_t at = index_of(tray, id);
+    assert(at < tray->count && tray->bodies[at].id == id);
+    tray->count--;
+    memmove(&tray->bodies[at], &tray->bodies[at + 1], (tray->count - at) * sizeof(TrayBody));
+    memmove(&tray->poses[at], &tray->poses[at + 1], (tray->count - at) * sizeof(FrameBody));
+    frame_encoder_forget(tray->encoder, id);
+    broadcast(tray, short_message(tray, "body.removed", "id", id, tick), false);
+}
+
+static void play_cue(Tray *tray, const Cue *cue, uint32_t tick) {
+    static const char *const surfaces[] = {
+        [SURFACE_FLOOR] = "floor", [SURFACE_WALL] = "wall", [SURFACE_DIE] = "die"};
+    uint32_t id = tray_id_base(tray->index, tray->n) + cue->body;
+    if (cue->type == CUE_ADDED) {
+        add_body(tray, cue, id, tick);
+        return;
+    }
+    if (cue->type == CUE_REMOVED) {
+        remove_body(tray, id, tick);
+        return;
+    }
+    bool is_impact = cue->type == CUE_IMPACT;
+    Buffer *out = begin(tray, is_impact ? "impact" : "body.cocked", tick);
+    json_integer(out, "id", id);
+    if (is_impact) {
+        json_text(out, "surface", surfaces[cue->impact.surface]);
+        json_decimal(out, "speed", cue->impact.speed, SPEED_DECIMALS);
+        json_vec3(out, "position", pose_apply(tray_pose(tray->index), cue->impact.position));
+    } else {
+        json_text(out, "reason", cue->type == CUE_BLANK ? "blank" : "cocked");
+    }
+    json_close(out, '}');
+    broadcast(tray, out, is_impact);
+}
+
+static void play_poses(Tray *tray, RecordedFrame recorded, uint32_t tick) {
+    Pose place = tray_pose(tray->index);
+    uint32_t base = tray_id_base(tray->index, tray->n);
+    FrameBody *moved = ALLOC(FrameBody, recorded.pose_count);
+    for (size_t i = 0; i < recorded.pose_count; i++) {
+        RecordedPose pose = recorded.poses[i];
+        moved[i] = (FrameBody){base + pose.body, pose_compose(place, pose.pose)};
+        tray->poses[index_of(tray, moved[i].id)] = moved[i];
+    }
+    FrameForms frame = {tick, moved, recorded.pose_count};
+    frame_encode(tray->encoder, tick, moved, recorded.pose_count,
+                 &frame.forms[FRAMES_BINARY][false]);
+    for (size_t i = 0; i < tray->room->viewer_count; i++) {
+        Viewer *viewer = tray->room->viewers[i];
+        if (!viewer->trays[tray->index].shown)
+            continue;
+        if (viewer_is_slow(viewer))
+            viewer->trays[tray->index].behind = true;
+        else
+            send_frame(tray, viewer, &frame);
+    }
+    finish_forms(&frame);
+    free(moved);
+}
+
+static void play_frame(Tray *tray) {
+    RecordedFrame recorded = recording_frame(tray->recording, tray->next_frame++);
+    uint32_t tick = tray_clock(tray);
+    size_t cue = 0;
+    while (cue < recorded.cue_count && recorded.cues[cue].type == CUE_ADDED)
+        play_cue(tray, &recorded.cues[cue++], tick);
+    play_poses(tray, recorded, tick);
+    while (cue < recorded.cue_count)
+        play_cue(tray, &recorded.cues[cue++], tick);
+}
+
+static void land(Tray *tray) {
+    uint32_t tick = tray_clock(tray);
+    for (size_t i = 0; i < tray->room->viewer_count; i++) {
+        bring_level(tray, tray->room->viewers[i], tick);
+        land_for(tray, tray->room->viewers[i], tick);
+    }
+    recording_destroy(tray->recording);
+    tray->recording = NULL;
+}
+
+/* A late call plays every frame that it missed, so that no die is seen to jump. The trays go tick
+ * by tick together, so that ticks never go backwards on the wire. */
+bool trays_play(Room *room, int64_t tick) {
+    for (;;) {
+        Tray *first = NULL;
+        int64_t due = INT64_MAX;
+        for (int i = 0; i < TRAY_COUNT; i++) {
+            Tray *tray = room->trays[i];
+            if (tray && tray->recording && tray->first_tick + (int64_t)tray->next_frame < due) {
+                first = tray;
+                due = tray->first_tick + (int64_t)tray->next_frame;
+            }
+        }
+        if (!first || due > tick)
+            return first;
+        play_frame(first);
+        if (first->next_frame == recording_frame_count(first->recording))
+            land(first);
+    }
+}
+
+static void tray_destroy(Tray *tray) {
+    if (!tray)
+        return;
+    if (tray->recording)
+        recording_destroy(tray->recording);
+    frame_encoder_destroy(tray->encoder);
+    buffer_finish(&tray->message);
+    free(tray->bodies);
+    free(tray->poses);
+    free(tray);
+}
+
+void trays_destroy(Room *room) {
+    for (int i = 0; i < TRAY_COUNT; i++)
+        tray_destroy(room->trays[i]);
+}
+
+void tray_show(Room *room, int index, const RollRecord *roll, Recording *recording) {
+    int64_t now = rooms_tick(room->rooms);
+    uint32_t tick = (uint32_t)(now - room->first_tick);
+    trays_play(room, now);
+    for (size_t i = 0; room->trays[index] && i < room->viewer_count; i++)
+        hide_from(room->trays[index], room->viewers[i], tick);
+    tray_destroy(room->trays[index]);
+
+    Tray *tray = room->trays[index] = ALLOC(Tray, 1);
+    *tray = (Tray){.room = room,
+                   .index = index,
+                   .n = roll->n,
+                   .visibility = roll->visibility,
+                   .first_tick = now + 1,
+                   .encoder = frame_encoder_create(CHANNEL_OF_TRAY(index))};
+    memcpy(tray->roller, roll->player, PLAYER_ID_SIZE);
+    if (recording && recording_frame_count(recording) > 0) {
+        tray->recording = recording;
+        room_set_moving(room);
+    } else if (recording) {
+        recording_destroy(recording);
+    }
+    for (size_t i = 0; i < room->viewer_count; i++) {
+        Viewer *viewer = room->viewers[i];
+        if (viewer->frames == FRAMES_NONE)
+            continue;
+        viewer->trays[index] = (TrayView){.shown = may_see(tray, viewer), .awaiting = true};
+        if (!tray->recording || !viewer->trays[index].shown)
+            land_for(tray, viewer, tick);
+    }
+}
+
+static void write_tray(Buffer *out, Viewer *viewer, int index) {
+    const Tray *tray = viewer->room->trays[index];
+    bool visible = tray && may_see(tray, viewer);
+    bool shown = visible && viewer->frames != FRAMES_NONE;
+    viewer->trays[index] = (TrayView){
+        .shown = shown, .awaiting = shown && tray->recording, .behind = shown && tray->count};
+    json_open(out, NULL, '{');
+    json_integer(out, "tray", index);
+    json_pose(out, tray_pose(index));
+    json_open(out, "size", '[');
+    json_decimal(out, NULL, TRAY_LENGTH, SIZE_DECIMALS);
+    json_decimal(out, NULL, TRAY_WIDTH, SIZE_DECIMALS);
+    json_close(out, ']');
+    if (tray)
+        json_integer(out, "roll", tray->n);
+    else
+        json_raw(out, "roll", "null");
+    json_bool(out, "landed", !viewer->trays[index].awaiting);
+    json_open(out, "bodies", '[');
+    for (size_t i = 0; visible && i < tray->count; i++) {
+        json_open(out, NULL, '{');
+        write_body(out, tray, tray->bodies[i]);
+        json_pose(out, tray->poses[i].pose);
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+    json_close(out, '}');
+}
+
+void trays_write(Buffer *out, Viewer *viewer) {
+    json_open(out, "trays", '[');
+    for (int i = 0; i < TRAY_COUNT; i++)
+        write_tray(out, viewer, i);
+    json_close(out, ']');
+}
+
+void trays_greet(Viewer *viewer) {
+    for (int i = 0; i < TRAY_COUNT; i++) {
+        const Tray *tray = viewer->room->trays[i];
+        /* The welcome itself has told a JSON client where everything is. */
+        viewer->trays[i].behind &= viewer->frames == FRAMES_BINARY;
+        if (tray)
+            bring_level(tray, viewer, tray_clock(tray));
+    }
+}
+
+void trays_review(Room *room) {
+    for (int index = 0; index < TRAY_COUNT; index++) {
+        Tray *tray = room->trays[index];
+        for (size_t i = 0; tray && i < room->viewer_count; i++) {
+            Viewer *viewer = room->viewers[i];
+            bool shown = viewer->frames != FRAMES_NONE && may_see(tray, viewer);
+            if (shown && !viewer->trays[index].shown)
+                show_to(tray, viewer, tray_clock(tray));
+            else if (!shown)
+                hide_from(tray, viewer, tray_clock(tray));
+        }
+    }
+}
+
+void trays_reveal(Room *room, int64_t n) {
+    for (int i = 0; i < TRAY_COUNT; i++)
+        if (room->trays[i] && room->trays[i]->n == n)
+            room->trays[i]->visibility = VISIBILITY_ALL;
+    trays_review(room);
+}

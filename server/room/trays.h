@@ -1,0 +1,27 @@
+/* A room's trays: each plays its latest roll's recording out in real time, to those who may see it,
+ * and then keeps the dice as they lie. */
+#pragma once
+
+#include "room.h"
+
+/* What is added to a throw's own body ids. It tells nothing of how many dice any roll had. */
+uint32_t tray_id_base(int tray, int64_t n);
+
+/* Clears a tray, and starts a roll there. It takes over the recording, which may be NULL. */
+void tray_show(Room *room, int index, const RollRecord *roll, Recording *recording);
+
+/* Plays every frame up to that tick of rooms_tick. True while more are to come. */
+bool trays_play(Room *room, int64_t tick);
+
+/* The room's clock, as it is on the wire. */
+uint32_t trays_clock(const Room *room);
+
+/* Writes the member "trays" of a welcome. trays_greet sends the frames that follow it. */
+void trays_write(Buffer *out, Viewer *viewer);
+void trays_greet(Viewer *viewer);
+
+/* Shows and hides dice after a change in who may see them. */
+void trays_review(Room *room);
+void trays_reveal(Room *room, int64_t n);
+
+void trays_destroy(Room *room);

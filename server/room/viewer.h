@@ -1,0 +1,34 @@
+/* One live connection to a room, from `hello` to the close. It speaks whole messages, and leaves
+ * carrying them to its Outlet. */
+#pragma once
+
+#include "rooms.h"
+
+/* RFC 6455's close codes that are used; api_limits.h has our own. */
+enum { CLOSE_GOING_AWAY = 1001, CLOSE_REFUSED = 1008, CLOSE_TRY_LATER = 1013 };
+
+/* None of these may call back into the viewer. */
+typedef struct {
+    void (*send)(void *context, bool binary, const char *bytes, size_t size);
+    size_t (*backlog)(void *context); /* bytes that wait because the other end is not reading */
+    void (*close)(void *context, int code, const char *reason); /* after what was sent */
+    void *context;
+} Outlet;
+
+typedef struct Viewer Viewer;
+
+Viewer *viewer_create(Rooms *rooms, const char *room, Outlet outlet);
+
+/* The connection is gone: its outlet is not used again. Commands already received still run. */
+void viewer_destroy(Viewer *viewer);
+
+void viewer_receive(Viewer *viewer, const char *text, size_t size);
+
+/* Everything sent so far has left. History is sent only as fast as this is called. */
+void viewer_drained(Viewer *viewer);
+
+/* The time allowed for `hello` is up. */
+void viewer_hello_is_due(Viewer *viewer);
+
+/* Sends an error that belongs to no command, and closes. */
+void viewer_refuse(Viewer *viewer, const Problem *problem);

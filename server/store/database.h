@@ -1,0 +1,61 @@
+/* One thread's connection to the SQLite file, with its prepared statements. The first error sticks,
+ * and makes every later statement do nothing, until database_recover. */
+#pragma once
+
+#include <sqlite3.h>
+
+#include "alloc.h"
+#include "store.h"
+
+/* How long an idempotency key is kept. */
+#define ANSWER_KEPT_MILLISECONDS ((int64_t)24 * 60 * 60 * 1000)
+
+typedef struct {
+    const char *sql;
+    sqlite3_stmt *statement;
+} Prepared;
+
+struct Database {
+    sqlite3 *connection;
+    Prepared *prepared;
+    size_t prepared_count, prepared_capacity;
+    bool failed;
+    Problem error;
+};
+
+/* A statement's parameter. Text that is NULL is SQL's NULL. */
+typedef struct {
+    int type;
+    int64_t number; /* or a blob's size */
+    const void *bytes;
+} Value;
+
+#define INTEGER(value) ((Value){SQLITE_INTEGER, (value), NULL})
+#define TEXT(text) ((Value){SQLITE_TEXT, 0, (text)})
+#define BLOB(bytes, size) ((Value){SQLITE_BLOB, (int64_t)(size), (bytes)})
+
+/* Binds a statement, whose `sql` must be a literal: it is prepared once, and found by address. */
+#define QUERY(database, sql, ...)                                                                  \
+    database_query(database, sql, (Value[]){__VA_ARGS__}, COUNT_OF(((Value[]){__VA_ARGS__})))
+
+/* Runs a statement that gives no rows. */
+#define RUN(database, ...) database_next_row(database, QUERY(database, __VA_ARGS__))
+
+/* Check `failed` afterwards. */
+Database *database_open(const char *path);
+void database_close(Database *database);
+
+sqlite3_stmt *database_query(Database *database, const char *sql, const Value *values,
+                             size_t count);
+
+/* False, and the statement is reset, at the end or on an error. */
+bool database_next_row(Database *database, sqlite3_stmt *statement);
+
+/* Runs statements that have no parameters. */
+void database_execute(Database *database, const char *sql);
+
+/* Rolls back whatever is open, and forgets the error. */
+void database_recover(Database *database);
+
+/* Makes or migrates the tables, and sets the connection up for writing. */
+bool schema_prepare(Database *database, const char *path, Problem *problem);

@@ -1,0 +1,213 @@
+/* Rows as records. */
+#include <stdio.h>
+#include <string.h>
+
+#include "database.h"
+
+#define ROLL_COLUMNS                                                                               \
+    "r.n, r.time, r.player, r.visibility, r.revealed, r.receipt_secret, r.next_commitment,"        \
+    " r.counted, r.receipt, r.details"
+
+/* Hands out a row's columns from left to right. */
+typedef struct {
+    sqlite3_stmt *statement;
+    int column;
+} Row;
+
+static bool next_row(Database *database, Row *row) {
+    row->column = 0;
+    return database_next_row(database, row->statement);
+}
+
+static int64_t take_integer(Row *row) {
+    return sqlite3_column_int64(row->statement, row->column++);
+}
+
+static const char *take_text(Row *row) {
+    return (const char *)sqlite3_column_text(row->statement, row->column++);
+}
+
+static char *take_string(Row *row) {
+    const char *text = take_text(row);
+    return text ? alloc_string(text) : NULL;
+}
+
+static void take_id(Row *row, char *id, size_t size) {
+    snprintf(id, size, "%s", take_text(row));
+}
+
+static void take_buffer(Row *row, Buffer *buffer) {
+    const void *bytes = sqlite3_column_blob(row->statement, row->column);
+    buffer_truncate(buffer, 0);
+    buffer_append(buffer, bytes, (size_t)sqlite3_column_bytes(row->statement, row->column++));
+}
+
+/* A blob of the wrong size means a damaged file, and must never become a guessable seed. */
+static void take_bytes(Database *database, Row *row, uint8_t *bytes, int size) {
+    const void *blob = sqlite3_column_blob(row->statement, row->column);
+    if (sqlite3_column_bytes(row->statement, row->column++) == size) {
+        memcpy(bytes, blob, (size_t)size);
+        return;
+    }
+    database->failed = true;
+    problem_set(&database->error, PROBLEM_UNAVAILABLE, "a stored hash or seed is damaged");
+}
+
+static void take_roll(Row *row, RollRecord *roll) {
+    roll->n = take_integer(row);
+    roll->time = take_integer(row);
+    take_id(row, roll->player, sizeof roll->player);
+    roll->visibility = (Visibility)take_integer(row);
+    roll->revealed = take_integer(row);
+    take_id(row, roll->receipt_secret, sizeof roll->receipt_secret);
+    take_buffer(row, &roll->next_commitment);
+    take_buffer(row, &roll->counted);
+    take_buffer(row, &roll->receipt);
+    take_buffer(row, &roll->details);
+}
+
+static void get_players(Database *database, const char *room, RoomImage *image) {
+    Row row = {QUERY(database,
+                     "SELECT id, name, bot_id, role, seat, color, seed FROM players"
+                     " WHERE room = ? ORDER BY rowid",
+                     TEXT(room))};
+    while (next_row(database, &row)) {
+        PlayerRecord player = {0};
+        take_id(&row, player.id, sizeof player.id);
+        player.name = take_string(&row);
+        player.bot_id = take_string(&row);
+        player.role = (Role)take_integer(&row);
+        player.seat = (int)take_integer(&row);
+        player.color = (uint32_t)take_integer(&row);
+        take_bytes(database, &row, player.seed, PLAYER_SEED_SIZE);
+        APPEND(image->players, image->player_count, image->player_capacity, player);
+    }
+}
+
+static void get_tokens(Database *database, const char *room, RoomImage *image) {
+    Row row = {QUERY(database, "SELECT player, hash FROM tokens WHERE room = ?", TEXT(room))};
+    while (next_row(database, &row)) {
+        TokenRecord token = {0};
+        take_id(&row, token.player, sizeof token.player);
+        take_bytes(database, &row, token.hash, HASH_SIZE);
+        APPEND(image->tokens, image->token_count, image->token_capacity, token);
+    }
+}
+
+static void get_macros(Database *database, const char *room, RoomImage *image) {
+    Row row = {QUERY(
+        database, "SELECT player, name, notation FROM macros WHERE room = ? ORDER BY player, name",
+        TEXT(room))};
+    while (next_row(database, &row)) {
+        MacroRecord macro;
+        take_id(&row, macro.player, sizeof macro.player);
+        macro.name = take_string(&row);
+        macro.notation = take_string(&row);
+        APPEND(image->macros, image->macro_count, image->macro_capacity, macro);
+    }
+}
+
+bool store_get_room(Database *database, const char *room, RoomImage *image) {
+    Row row = {QUERY(database,
+                     "SELECT name, password_hash, closed, table_locked,"
+                     " (SELECT max(seq) FROM events WHERE room = ?1),"
+                     " (SELECT max(n) FROM rolls WHERE room = ?1) FROM rooms WHERE id = ?1",
+                     TEXT(room))};
+    if (!next_row(database, &row))
+        return false;
+    image->room.name = take_string(&row);
+    image->room.password_hash = take_string(&row);
+    image->room.closed = take_integer(&row);
+    image->room.table_locked = take_integer(&row);
+    image->last_seq = take_integer(&row);
+    image->last_n = take_integer(&row);
+    get_players(database, room, image);
+    get_tokens(database, room, image);
+    get_macros(database, room, image);
+    sqlite3_reset(row.statement);
+    return true;
+}
+
+bool store_get_roll(Database *database, const char *room, int64_t n, RollRecord *roll) {
+    Row row = {QUERY(database, "SELECT " ROLL_COLUMNS " FROM rolls r WHERE room = ? AND n = ?",
+                     TEXT(room), INTEGER(n))};
+    if (!next_row(database, &row))
+        return false;
+    take_roll(&row, roll);
+    sqlite3_reset(row.statement);
+    return true;
+}
+
+bool store_get_answer(Database *database, const char *room, int64_t now, AnswerRecord *answer) {
+    Row row = {QUERY(database,
+                     "SELECT fingerprint, status, body FROM answers"
+                     " WHERE room = ? AND player = ? AND key = ? AND time > ?",
+                     TEXT(room), TEXT(answer->player), TEXT(answer->key),
+                     INTEGER(now - ANSWER_KEPT_MILLISECONDS))};
+    if (!next_row(database, &row))
+        return false;
+    take_bytes(database, &row, answer->fingerprint, HASH_SIZE);
+    answer->status = (int)take_integer(&row);
+    take_buffer(&row, &answer->body);
+    sqlite3_reset(row.statement);
+    return true;
+}
+
+void store_each_roll(Database *database, StoreRange range,
+                     bool (*visit)(void *context, const RollRecord *roll), void *context) {
+    Row row = {QUERY(database,
+                     "SELECT " ROLL_COLUMNS " FROM rolls r"
+                     " WHERE room = ? AND n > ? AND n <= ? ORDER BY n",
+                     TEXT(range.room), INTEGER(range.after), INTEGER(range.last))};
+    RollRecord roll = {0};
+    for (bool more = true; more && next_row(database, &row);) {
+        take_roll(&row, &roll);
+        more = visit(context, &roll);
+    }
+    sqlite3_reset(row.statement);
+    roll_record_finish(&roll);
+}
+
+void store_each_event(Database *database, StoreRange range,
+                      bool (*visit)(void *context, const EventRecord *event,
+                                    const RollRecord *roll),
+                      void *context) {
+    Row row = {QUERY(database,
+                     "SELECT e.seq, e.time, e.type, e.roll, e.members, " ROLL_COLUMNS
+                     " FROM events e LEFT JOIN rolls r ON r.room = e.room AND r.n = e.roll"
+                     " WHERE e.room = ? AND e.seq > ? AND e.seq <= ? ORDER BY e.seq",
+                     TEXT(range.room), INTEGER(range.after), INTEGER(range.last))};
+    EventRecord event = {0};
+    RollRecord roll = {0};
+    for (bool more = true; more && next_row(database, &row);) {
+        event.seq = take_integer(&row);
+        event.time = take_integer(&row);
+        event.type = take_text(&row);
+        event.roll = take_integer(&row);
+        take_buffer(&row, &event.members);
+        if (event.roll)
+            take_roll(&row, &roll);
+        more = visit(context, &event, event.roll ? &roll : NULL);
+    }
+    sqlite3_reset(row.statement);
+    buffer_finish(&event.members);
+    roll_record_finish(&roll);
+}
+
+void store_each_count(Database *database, const char *room, const char *player,
+                      void (*visit)(void *context, CountedDie die, int64_t count), void *context) {
+    Row row = {player ? QUERY(database,
+                              "SELECT sides, value, count FROM counts"
+                              " WHERE room = ? AND player = ? ORDER BY sides, value",
+                              TEXT(room), TEXT(player))
+                      : QUERY(database,
+                              "SELECT sides, value, sum(count) FROM counts WHERE room = ?"
+                              " GROUP BY sides, value ORDER BY sides, value",
+                              TEXT(room))};
+    while (next_row(database, &row)) {
+        CountedDie die;
+        die.sides = (int8_t)take_integer(&row);
+        die.value = (int8_t)take_integer(&row);
+        visit(context, die, take_integer(&row));
+    }
+}

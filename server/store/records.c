@@ -1,0 +1,76 @@
+#include "records.h"
+
+#include <stdlib.h>
+
+#include "alloc.h"
+
+static char *copy_or_null(const char *text) {
+    return text ? alloc_string(text) : NULL;
+}
+
+RoomRecord room_record_copy(const RoomRecord *room) {
+    RoomRecord copy = *room;
+    copy.name = copy_or_null(room->name);
+    copy.password_hash = copy_or_null(room->password_hash);
+    return copy;
+}
+
+PlayerRecord player_record_copy(const PlayerRecord *player) {
+    PlayerRecord copy = *player;
+    copy.name = copy_or_null(player->name);
+    copy.bot_id = copy_or_null(player->bot_id);
+    return copy;
+}
+
+void room_record_finish(RoomRecord *room) {
+    free(room->name);
+    free(room->password_hash);
+}
+
+void player_record_finish(PlayerRecord *player) {
+    free(player->name);
+    free(player->bot_id);
+}
+
+void macro_record_finish(MacroRecord *macro) {
+    free(macro->name);
+    free(macro->notation);
+}
+
+void roll_record_finish(RollRecord *roll) {
+    buffer_finish(&roll->next_commitment);
+    buffer_finish(&roll->details);
+    buffer_finish(&roll->receipt);
+    buffer_finish(&roll->counted);
+}
+
+void change_finish(Change *change) {
+    if (change->room)
+        room_record_finish(change->room);
+    if (change->player)
+        player_record_finish(change->player);
+    if (change->macro)
+        macro_record_finish(change->macro);
+    if (change->roll)
+        roll_record_finish(change->roll);
+    for (size_t i = 0; i < change->event_count; i++)
+        buffer_finish(&change->events[i].members);
+    buffer_finish(&change->answer.body);
+    free(change->room);
+    free(change->player);
+    free(change->token);
+    free(change->macro);
+    free(change->roll);
+    free(change->events);
+}
+
+void room_image_finish(RoomImage *image) {
+    room_record_finish(&image->room);
+    for (size_t i = 0; i < image->player_count; i++)
+        player_record_finish(&image->players[i]);
+    for (size_t i = 0; i < image->macro_count; i++)
+        macro_record_finish(&image->macros[i]);
+    free(image->players);
+    free(image->tokens);
+    free(image->macros);
+}

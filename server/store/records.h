@@ -1,0 +1,129 @@
+/* What is kept of a room, and a Change: everything that one command does to it. The same Change is
+ * written to the store and then applied to the room in memory, so the two cannot disagree. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "buffer.h"
+
+/* Of text, with its NUL. */
+#define ROOM_ID_SIZE 25
+#define PLAYER_ID_SIZE 13
+#define RECEIPT_SECRET_SIZE 25
+
+#define HASH_SIZE 32
+#define PLAYER_SEED_SIZE 32
+#define NO_SEAT (-1)
+
+/* These numbers are in the database. Each role may do all that the one before it may. */
+typedef enum { ROLE_WATCHER = 0, ROLE_PLAYER = 1, ROLE_GM = 2 } Role;
+typedef enum { VISIBILITY_ALL = 0, VISIBILITY_GM = 1, VISIBILITY_SELF = 2 } Visibility;
+
+/* Times are in milliseconds since 1970. A record owns its strings unless they are const. */
+
+typedef struct {
+    char *name;
+    char *password_hash; /* or NULL */
+    bool closed;
+    bool table_locked;
+} RoomRecord;
+
+typedef struct {
+    char id[PLAYER_ID_SIZE];
+    char *name;
+    char *bot_id; /* NULL, or a bot's own id for the person that this player is kept for */
+    Role role;
+    int seat;
+    uint32_t color;                 /* 0xRRGGBB */
+    uint8_t seed[PLAYER_SEED_SIZE]; /* pending: the next roll spends it */
+} PlayerRecord;
+
+typedef struct {
+    uint8_t hash[HASH_SIZE];
+    char player[PLAYER_ID_SIZE];
+} TokenRecord;
+
+typedef struct {
+    char player[PLAYER_ID_SIZE];
+    char *name;
+    char *notation; /* in a Change, NULL deletes the macro */
+} MacroRecord;
+
+/* One die, as the statistics count it. `sides` is SIDES_FATE for a Fate die. */
+typedef struct {
+    int8_t sides;
+    int8_t value;
+} CountedDie;
+
+typedef struct {
+    int64_t n;
+    int64_t time;
+    char player[PLAYER_ID_SIZE];
+    Visibility visibility;
+    bool revealed;
+    char receipt_secret[RECEIPT_SECRET_SIZE]; /* what makes its receipt_url unguessable */
+    Buffer next_commitment;
+    Buffer details; /* the members of the roll object that are secret in a secret roll */
+    Buffer receipt;
+    Buffer counted; /* CountedDie values */
+} RollRecord;
+
+typedef struct {
+    int64_t seq;
+    int64_t time;
+    const char *type;
+    int64_t roll; /* 0, or the n of the roll that it carries, which each reader sees differently */
+    Buffer members; /* its other JSON members */
+} EventRecord;
+
+/* The answer to a command that had an idempotency key. */
+typedef struct {
+    const char *key;
+    char player[PLAYER_ID_SIZE];
+    uint8_t fingerprint[HASH_SIZE]; /* of the command */
+    int status;
+    Buffer body;
+} AnswerRecord;
+
+/* Parts that are NULL stay as they are. */
+typedef struct {
+    int64_t time;
+    bool deletes_room;
+    RoomRecord *room;     /* new, or as it will be */
+    PlayerRecord *player; /* likewise */
+    bool removes_player;  /* that one, with their tokens and macros */
+    TokenRecord *token;
+    MacroRecord *macro;
+    RollRecord *roll; /* new, or, if `revealed`, an old one that becomes public */
+    EventRecord *events;
+    size_t event_count, event_capacity;
+    AnswerRecord answer; /* stored if it has a key */
+} Change;
+
+/* All that a room holds in memory. */
+typedef struct {
+    RoomRecord room;
+    int64_t last_seq;
+    int64_t last_n;
+    PlayerRecord *players; /* in the order of joining */
+    size_t player_count, player_capacity;
+    TokenRecord *tokens;
+    size_t token_count, token_capacity;
+    MacroRecord *macros; /* by player, then by name */
+    size_t macro_count, macro_capacity;
+} RoomImage;
+
+static inline bool roll_record_is_public(const RollRecord *roll) {
+    return roll->visibility == VISIBILITY_ALL || roll->revealed;
+}
+
+RoomRecord room_record_copy(const RoomRecord *room);
+PlayerRecord player_record_copy(const PlayerRecord *player);
+
+void room_record_finish(RoomRecord *room);
+void player_record_finish(PlayerRecord *player);
+void macro_record_finish(MacroRecord *macro);
+void roll_record_finish(RollRecord *roll);
+void change_finish(Change *change);
+void room_image_finish(RoomImage *image);

@@ -1,0 +1,89 @@
+/* The tables, and the way from each version of them to the next. docs/storage.md describes them. */
+#include <stdlib.h>
+
+#include "database.h"
+
+/* "dice" in ASCII, in the file's header. */
+#define APPLICATION_ID 0x64696365
+
+/* migrations[v] takes a file from version v to v + 1. Once released, one is never edited. */
+static const char *const migrations[] = {
+    "CREATE TABLE rooms ("
+    "  id TEXT PRIMARY KEY, name TEXT NOT NULL, password_hash TEXT, closed INTEGER NOT NULL,"
+    "  table_locked INTEGER NOT NULL, created INTEGER NOT NULL) STRICT, WITHOUT ROWID;"
+    "CREATE TABLE players ("
+    "  room TEXT NOT NULL, id TEXT NOT NULL, name TEXT NOT NULL, bot_id TEXT,"
+    "  role INTEGER NOT NULL, seat INTEGER NOT NULL, color INTEGER NOT NULL, seed BLOB NOT NULL,"
+    "  UNIQUE (room, id)) STRICT;"
+    "CREATE TABLE tokens ("
+    "  room TEXT, player TEXT, hash BLOB, PRIMARY KEY (room, player, hash)) STRICT, WITHOUT ROWID;"
+    "CREATE TABLE macros ("
+    "  room TEXT, player TEXT, name TEXT, notation TEXT NOT NULL,"
+    "  PRIMARY KEY (room, player, name)) STRICT, WITHOUT ROWID;"
+    "CREATE TABLE rolls ("
+    "  room TEXT NOT NULL, n INTEGER NOT NULL, time INTEGER NOT NULL, player TEXT NOT NULL,"
+    "  visibility INTEGER NOT NULL, revealed INTEGER NOT NULL, receipt_secret TEXT NOT NULL,"
+    "  next_commitment TEXT NOT NULL, counted BLOB, receipt TEXT NOT NULL, details TEXT NOT NULL,"
+    "  UNIQUE (room, n)) STRICT;"
+    "CREATE TABLE events ("
+    "  room TEXT, seq INTEGER, time INTEGER NOT NULL, type TEXT NOT NULL, roll INTEGER NOT NULL,"
+    "  members TEXT, PRIMARY KEY (room, seq)) STRICT, WITHOUT ROWID;"
+    "CREATE TABLE counts ("
+    "  room TEXT, player TEXT, sides INTEGER, value INTEGER, count INTEGER NOT NULL,"
+    "  PRIMARY KEY (room, player, sides, value)) STRICT, WITHOUT ROWID;"
+    "CREATE TABLE answers ("
+    "  room TEXT NOT NULL, player TEXT NOT NULL, key TEXT NOT NULL, time INTEGER NOT NULL,"
+    "  fingerprint BLOB NOT NULL, status INTEGER NOT NULL, body TEXT NOT NULL,"
+    "  UNIQUE (room, player, key)) STRICT;",
+};
+
+#define SCHEMA_VERSION ((int)COUNT_OF(migrations))
+
+static int read_number(Database *database, const char *sql) {
+    sqlite3_stmt *row = database_query(database, sql, NULL, 0);
+    int number = 0;
+    while (database_next_row(database, row))
+        number = sqlite3_column_int(row, 0);
+    return number;
+}
+
+static bool check_version(Database *database, const char *path, int version, Problem *problem) {
+    bool empty = read_number(database, "SELECT count(*) FROM sqlite_schema") == 0;
+    bool ours = read_number(database, "PRAGMA application_id") == APPLICATION_ID && version > 0;
+    if (version > SCHEMA_VERSION)
+        return REFUSE(problem, PROBLEM_CONFLICT,
+                      "%s is from a newer release (its schema is version %d, and this release "
+                      "knows up to %d): upgrade diecast-server",
+                      path, version, SCHEMA_VERSION);
+    if (!ours && !(empty && version == 0))
+        return REFUSE(problem, PROBLEM_CONFLICT,
+                      "%s is not a diecast database: choose another folder with --data", path);
+    return true;
+}
+
+static void migrate(Database *database, int version) {
+    database_execute(database, "BEGIN IMMEDIATE");
+    for (; version < SCHEMA_VERSION; version++)
+        database_execute(database, migrations[version]);
+    char *stamp = alloc_format("PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
+                               APPLICATION_ID, SCHEMA_VERSION);
+    database_execute(database, stamp);
+    free(stamp);
+}
+
+bool schema_prepare(Database *database, const char *path, Problem *problem) {
+    /* Closing would otherwise move the log of a file that we refuse into it. */
+    sqlite3_db_config(database->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    int version = read_number(database, "PRAGMA user_version");
+    if (!database->failed && !check_version(database, path, version, problem))
+        return false;
+    sqlite3_db_config(database->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+
+    database_execute(database, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                               "PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 4000;"
+                               "PRAGMA journal_size_limit = 33554432");
+    if (version < SCHEMA_VERSION)
+        migrate(database, version);
+    return !database->failed || REFUSE(problem, PROBLEM_UNAVAILABLE, "cannot open %s: %s", path,
+                                       database->error.message);
+}

@@ -1,0 +1,176 @@
+/* The store's threads: one that writes, in groups, and a few that read. */
+#include "store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "database.h"
+#include "log.h"
+#include "workers.h"
+
+#define DATABASE_FILE "diecast.db"
+
+/* So that one long page of history does not hold up every other read. */
+#define READER_COUNT 2
+
+struct Store {
+    int folder; /* its descriptor holds the lock that keeps other servers out */
+    Mailbox *mailbox;
+    void *reading[READER_COUNT]; /* Databases */
+    Workers *readers;
+
+    Database *writing;
+    pthread_t writer;
+    pthread_mutex_t lock;
+    pthread_cond_t write_waits;
+    JobQueue writes;
+    bool stopping;
+    bool refusing; /* the writer's: its last commit failed */
+};
+
+/* Stands between a reading job and the pool, to see how the database fared. */
+typedef struct {
+    Job job;
+    Job *inner;
+} Read;
+
+static void log_outcome(Store *store, const Database *database) {
+    if (database->failed && !store->refusing)
+        log_line(LOG_ERROR, "cannot write to the store, so changes are refused: %s",
+                 database->error.message);
+    else if (!database->failed && store->refusing)
+        log_line(LOG_INFO, "writing to the store again");
+    store->refusing = database->failed;
+}
+
+static void commit_group(Store *store, JobQueue group) {
+    Database *database = store->writing;
+    database_execute(database, "BEGIN IMMEDIATE");
+    for (Job *job = group.first; job; job = job->next)
+        job->run(job, database);
+    database_execute(database, "COMMIT");
+    for (Job *job = group.first; job; job = job->next)
+        job->failed = database->failed;
+    log_outcome(store, database);
+    database_recover(database);
+    mailbox_post_all(store->mailbox, group);
+}
+
+static void *write_groups(void *argument) {
+    Store *store = argument;
+    for (;;) {
+        pthread_mutex_lock(&store->lock);
+        while (!store->writes.count && !store->stopping)
+            pthread_cond_wait(&store->write_waits, &store->lock);
+        JobQueue group = job_queue_take(&store->writes);
+        pthread_mutex_unlock(&store->lock);
+        if (!group.count)
+            return NULL;
+        commit_group(store, group);
+    }
+}
+
+void store_write(Store *store, Job *job) {
+    pthread_mutex_lock(&store->lock);
+    job_queue_push(&store->writes, job);
+    pthread_mutex_unlock(&store->lock);
+    pthread_cond_signal(&store->write_waits);
+}
+
+static bool run_read(Job *job, void *tool) {
+    Job *inner = OWNER_OF(job, Read, job)->inner;
+    Database *database = tool;
+    inner->run(inner, database);
+    inner->failed = database->failed;
+    if (database->failed)
+        log_line(LOG_ERROR, "cannot read from the store: %s", database->error.message);
+    database_recover(database);
+    return true;
+}
+
+static void finish_read(Job *job) {
+    Read *read = OWNER_OF(job, Read, job);
+    Job *inner = read->inner;
+    free(read);
+    inner->done(inner);
+}
+
+void store_read(Store *store, Lane *lane, Job *job) {
+    Read *read = ALLOC(Read, 1);
+    *read = (Read){{.run = run_read, .done = finish_read}, job};
+    workers_submit(store->readers, lane, &read->job);
+}
+
+static bool lock_folder(Store *store, const char *folder, Problem *problem) {
+    store->folder = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (store->folder >= 0 && flock(store->folder, LOCK_EX | LOCK_NB) == 0)
+        return true;
+    if (errno == EWOULDBLOCK)
+        return REFUSE(problem, PROBLEM_CONFLICT,
+                      "the data folder %s is in use by another server: stop that one, or choose "
+                      "another folder with --data",
+                      folder);
+    return REFUSE(problem, PROBLEM_UNAVAILABLE, "cannot open the data folder %s: %s", folder,
+                  strerror(errno));
+}
+
+static bool open_databases(Store *store, const char *path, Problem *problem) {
+    store->writing = database_open(path);
+    if (!schema_prepare(store->writing, path, problem))
+        return false;
+    for (int i = 0; i < READER_COUNT; i++) {
+        Database *database = store->reading[i] = database_open(path);
+        /* Reading now opens the log, so that no later read needs a file descriptor. */
+        database_execute(database, "PRAGMA query_only = ON; PRAGMA temp_store = MEMORY;"
+                                   "SELECT 1 FROM rooms LIMIT 1");
+        if (database->failed)
+            return REFUSE(problem, PROBLEM_UNAVAILABLE, "cannot read %s: %s", path,
+                          database->error.message);
+    }
+    return true;
+}
+
+static void release(Store *store) {
+    for (int i = 0; i < READER_COUNT; i++)
+        if (store->reading[i])
+            database_close(store->reading[i]);
+    if (store->writing)
+        database_close(store->writing);
+    if (store->folder >= 0)
+        close(store->folder);
+    free(store);
+}
+
+Store *store_open(const char *folder, Mailbox *mailbox, Problem *problem) {
+    Store *store = ALLOC(Store, 1);
+    char *path = alloc_format("%s/" DATABASE_FILE, folder);
+    bool opened = lock_folder(store, folder, problem) && open_databases(store, path, problem);
+    free(path);
+    if (!opened) {
+        release(store);
+        return NULL;
+    }
+    store->mailbox = mailbox;
+    pthread_mutex_init(&store->lock, NULL);
+    pthread_cond_init(&store->write_waits, NULL);
+    store->writer = thread_start("store-write", write_groups, store);
+    store->readers =
+        workers_create(&(WorkersDef){"store-read", READER_COUNT, store->reading, mailbox});
+    return store;
+}
+
+void store_close(Store *store) {
+    workers_destroy(store->readers);
+    pthread_mutex_lock(&store->lock);
+    store->stopping = true;
+    pthread_mutex_unlock(&store->lock);
+    pthread_cond_signal(&store->write_waits);
+    pthread_join(store->writer, NULL);
+    pthread_cond_destroy(&store->write_waits);
+    pthread_mutex_destroy(&store->lock);
+    release(store);
+}

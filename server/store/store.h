@@ -1,0 +1,55 @@
+/* The rooms on disk: one SQLite file, which no other module knows about. Work is handed over as
+ * jobs, whose `run` is called once, on one of the store's threads, with a Database as its tool.
+ * A database error needs no checking there: it sticks, and the job comes back `failed`. */
+#pragma once
+
+#include "mailbox.h"
+#include "problem.h"
+#include "records.h"
+
+typedef struct Store Store;
+typedef struct Database Database;
+
+/* Opens or makes the store in an existing folder, and brings its schema up to date. NULL if another
+ * server has the folder, or the file is not ours or is from a newer release. */
+Store *store_open(const char *folder, Mailbox *mailbox, Problem *problem);
+
+/* Finishes every job first. */
+void store_close(Store *store);
+
+/* Jobs that wait together share a transaction. Each comes back once that is durable, in order, or
+ * `failed` with nothing written. */
+void store_write(Store *store, Job *job);
+
+/* The job sees every write that has come back. Lanes take turns. */
+void store_read(Store *store, Lane *lane, Job *job);
+
+/* For writing jobs. */
+void store_put_change(Database *database, const char *room, const Change *change);
+
+/* For reading jobs. Those that return bool are false if there is no such thing. */
+bool store_get_room(Database *database, const char *room, RoomImage *image);
+bool store_get_roll(Database *database, const char *room, int64_t n, RollRecord *roll);
+
+/* Fills in the answer with that key and player, unless it was a day old at `now`. */
+bool store_get_answer(Database *database, const char *room, int64_t now, AnswerRecord *answer);
+
+/* The events or rolls numbered above `after`, up to and including `last`. */
+typedef struct {
+    const char *room;
+    int64_t after;
+    int64_t last;
+} StoreRange;
+
+/* Visits them oldest first, until the visitor returns false. An event's `roll` may be NULL. */
+void store_each_roll(Database *database, StoreRange range,
+                     bool (*visit)(void *context, const RollRecord *roll), void *context);
+void store_each_event(Database *database, StoreRange range,
+                      bool (*visit)(void *context, const EventRecord *event,
+                                    const RollRecord *roll),
+                      void *context);
+
+/* Visits how often each value came up in public rolls, by sides and then by value. `player` may be
+ * NULL, for everyone. The time taken does not depend on the number of rolls. */
+void store_each_count(Database *database, const char *room, const char *player,
+                      void (*visit)(void *context, CountedDie die, int64_t count), void *context);

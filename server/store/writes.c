@@ -1,0 +1,135 @@
+/* A Change as SQL. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "database.h"
+
+static void delete_room(Database *database, const char *room) {
+    static const char *const deletions[] = {
+        "DELETE FROM rooms WHERE id = ?",    "DELETE FROM players WHERE room = ?",
+        "DELETE FROM tokens WHERE room = ?", "DELETE FROM macros WHERE room = ?",
+        "DELETE FROM rolls WHERE room = ?",  "DELETE FROM events WHERE room = ?",
+        "DELETE FROM counts WHERE room = ?", "DELETE FROM answers WHERE room = ?",
+    };
+    for (size_t i = 0; i < COUNT_OF(deletions); i++)
+        RUN(database, deletions[i], TEXT(room));
+}
+
+static void put_room(Database *database, const char *id, const RoomRecord *room, int64_t time) {
+    RUN(database,
+        "INSERT INTO rooms (id, name, password_hash, closed, table_locked, created)"
+        " VALUES (?1, ?2, ?3, ?4, ?5, ?6)"
+        " ON CONFLICT DO UPDATE SET name = ?2, password_hash = ?3, closed = ?4, table_locked = ?5",
+        TEXT(id), TEXT(room->name), TEXT(room->password_hash), INTEGER(room->closed),
+        INTEGER(room->table_locked), INTEGER(time));
+}
+
+static void delete_player(Database *database, const char *room, const char *player) {
+    static const char *const deletions[] = {
+        "DELETE FROM players WHERE room = ? AND id = ?",
+        "DELETE FROM tokens WHERE room = ? AND player = ?",
+        "DELETE FROM macros WHERE room = ? AND player = ?",
+    };
+    for (size_t i = 0; i < COUNT_OF(deletions); i++)
+        RUN(database, deletions[i], TEXT(room), TEXT(player));
+}
+
+static void put_player(Database *database, const char *room, const PlayerRecord *player) {
+    RUN(database,
+        "INSERT INTO players (room, id, name, bot_id, role, seat, color, seed)"
+        " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)"
+        " ON CONFLICT DO UPDATE SET name = ?3, role = ?5, seat = ?6, color = ?7, seed = ?8",
+        TEXT(room), TEXT(player->id), TEXT(player->name), TEXT(player->bot_id),
+        INTEGER(player->role), INTEGER(player->seat), INTEGER(player->color),
+        BLOB(player->seed, PLAYER_SEED_SIZE));
+}
+
+static void put_macro(Database *database, const char *room, const MacroRecord *macro) {
+    if (macro->notation)
+        RUN(database, "REPLACE INTO macros (room, player, name, notation) VALUES (?, ?, ?, ?)",
+            TEXT(room), TEXT(macro->player), TEXT(macro->name), TEXT(macro->notation));
+    else
+        RUN(database, "DELETE FROM macros WHERE room = ? AND player = ? AND name = ?", TEXT(room),
+            TEXT(macro->player), TEXT(macro->name));
+}
+
+static int compare_dice(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(CountedDie));
+}
+
+/* Sorted first, so that a thousand dice cost a statement for each value and not for each die. */
+static void count_dice(Database *database, const char *room, const RollRecord *roll) {
+    size_t count = roll->counted.size / sizeof(CountedDie);
+    CountedDie *dice = alloc_copy(roll->counted.data, count, sizeof *dice);
+    qsort(dice, count, sizeof *dice, compare_dice);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && compare_dice(&dice[first], &dice[end]) == 0)
+            end++;
+        RUN(database,
+            "INSERT INTO counts (room, player, sides, value, count) VALUES (?1, ?2, ?3, ?4, ?5)"
+            " ON CONFLICT DO UPDATE SET count = count + ?5",
+            TEXT(room), TEXT(roll->player), INTEGER(dice[first].sides), INTEGER(dice[first].value),
+            INTEGER((int64_t)(end - first)));
+    }
+    free(dice);
+}
+
+static void put_roll(Database *database, const char *room, const RollRecord *roll) {
+    if (roll->revealed)
+        RUN(database, "UPDATE rolls SET revealed = 1 WHERE room = ? AND n = ?", TEXT(room),
+            INTEGER(roll->n));
+    else
+        RUN(database,
+            "INSERT INTO rolls (room, n, time, player, visibility, revealed, receipt_secret,"
+            " next_commitment, counted, receipt, details) VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?)",
+            TEXT(room), INTEGER(roll->n), INTEGER(roll->time), TEXT(roll->player),
+            INTEGER(roll->visibility), TEXT(roll->receipt_secret), TEXT(roll->next_commitment.data),
+            BLOB(roll->counted.data, roll->counted.size), TEXT(roll->receipt.data),
+            TEXT(roll->details.data));
+    if (roll_record_is_public(roll))
+        count_dice(database, room, roll);
+}
+
+static void put_event(Database *database, const char *room, const EventRecord *event) {
+    RUN(database,
+        "INSERT INTO events (room, seq, time, type, roll, members) VALUES (?, ?, ?, ?, ?, ?)",
+        TEXT(room), INTEGER(event->seq), INTEGER(event->time), TEXT(event->type),
+        INTEGER(event->roll), TEXT(event->members.data));
+}
+
+/* Rows lie in the order written, so each new answer can clear away two of the oldest. */
+static void put_answer(Database *database, const char *room, const AnswerRecord *answer,
+                       int64_t time) {
+    RUN(database,
+        "DELETE FROM answers WHERE rowid IN (SELECT rowid FROM answers ORDER BY rowid LIMIT 2)"
+        " AND time <= ?",
+        INTEGER(time - ANSWER_KEPT_MILLISECONDS));
+    RUN(database,
+        "REPLACE INTO answers (room, player, key, time, fingerprint, status, body)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        TEXT(room), TEXT(answer->player), TEXT(answer->key), INTEGER(time),
+        BLOB(answer->fingerprint, HASH_SIZE), INTEGER(answer->status),
+        TEXT(buffer_text(&answer->body)));
+}
+
+void store_put_change(Database *database, const char *room, const Change *change) {
+    if (change->deletes_room)
+        delete_room(database, room);
+    if (change->room)
+        put_room(database, room, change->room, change->time);
+    if (change->player && change->removes_player)
+        delete_player(database, room, change->player->id);
+    else if (change->player)
+        put_player(database, room, change->player);
+    if (change->token)
+        RUN(database, "INSERT INTO tokens (room, player, hash) VALUES (?, ?, ?)", TEXT(room),
+            TEXT(change->token->player), BLOB(change->token->hash, HASH_SIZE));
+    if (change->macro)
+        put_macro(database, room, change->macro);
+    if (change->roll)
+        put_roll(database, room, change->roll);
+    for (size_t i = 0; i < change->event_count; i++)
+        put_event(database, room, &change->events[i]);
+    if (change->answer.key)
+        put_answer(database, room, &change->answer, change->time);
+}

@@ -1,0 +1,33 @@
+"""Fixtures for every end-to-end test. harness.py has the classes behind them."""
+
+import contextlib
+
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+from harness import Server, Socket  # noqa: E402
+
+
+@pytest.fixture
+def start_server(tmp_path_factory):
+    """Starts servers, given Server's arguments. Each must exit cleanly when the test ends."""
+    with contextlib.ExitStack() as stack:
+        def start(*flags, **options):
+            server = Server(tmp_path_factory.mktemp("server"), *flags, **options)
+            stack.callback(server.stop)
+            return server.start()
+
+        yield start
+        for socket in list(Socket.still_open):
+            socket.close()
+
+
+@pytest.fixture
+def server(start_server):
+    return start_server()
+
+
+@pytest.fixture
+def room(server):
+    return server.make_room(name="Test table", player="Gina")
