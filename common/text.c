@@ -5,8 +5,7 @@
 
 #include "alloc.h"
 
-/* The character at `*text`, which is moved past it. Negative, and one byte, if it is not UTF-8. */
-static int32_t next_character(const char **text) {
+int32_t text_next_character(const char **text) {
     int32_t character;
     utf8proc_ssize_t length = utf8proc_iterate((const uint8_t *)*text, -1, &character);
     *text += length > 0 ? length : 1;
@@ -51,7 +50,7 @@ static bool is_space(int32_t character) {
 
 bool text_check_line(const char *text, const char *what, size_t limit, Problem *problem) {
     for (size_t count = 1; *text; count++) {
-        int32_t character = next_character(&text);
+        int32_t character = text_next_character(&text);
         if (count > limit)
             return REFUSE(problem, PROBLEM_OVER_LIMIT,
                           "%s is longer than the limit of %zu characters", what, limit);
@@ -65,7 +64,7 @@ bool text_check_line(const char *text, const char *what, size_t limit, Problem *
 
 bool text_is_blank(const char *text) {
     while (*text) {
-        int32_t character = next_character(&text);
+        int32_t character = text_next_character(&text);
         if (!is_space(character) && !utf8proc_get_property(character)->ignorable)
             return false;
     }
@@ -77,7 +76,7 @@ void text_trim(char *text) {
     const char *end = text;
     for (const char *at = text; *at;) {
         const char *here = at;
-        if (is_space(next_character(&at)))
+        if (is_space(text_next_character(&at)))
             continue;
         start = start ? start : here;
         end = at;
@@ -87,10 +86,25 @@ void text_trim(char *text) {
     text[size] = '\0';
 }
 
+void text_unwrap(const char **text, size_t *size) {
+    static const char *const wrappings[] = {
+        " ", "\t", "\r", "\n", "\"", "'", "`", "<", ">", "(",      ")",      ".",
+        ",", ";",  "!",  "“",  "”",  "‘", "’", "«", "»", "\u00a0", "\u200b", "\ufeff",
+    };
+    for (size_t i = 0; i < COUNT_OF(wrappings);) {
+        size_t length = strlen(wrappings[i]);
+        bool leads = *size >= length && memcmp(*text, wrappings[i], length) == 0;
+        bool trails = *size >= length && memcmp(*text + *size - length, wrappings[i], length) == 0;
+        *text += leads ? length : 0;
+        *size -= leads || trails ? length : 0;
+        i = leads || trails ? 0 : i + 1;
+    }
+}
+
 void text_append_printable(Buffer *out, const char *text) {
     while (*text) {
         const char *start = text;
-        int32_t character = next_character(&text);
+        int32_t character = text_next_character(&text);
         if (character < 0 || text_is_control(character))
             buffer_append_text(out, "\ufffd");
         else

@@ -6,6 +6,9 @@
 #include "buffer.h"
 #include "problem.h"
 
+/* The character at `*text`, which is moved past it. Negative, and one byte, if it is not UTF-8. */
+int32_t text_next_character(const char **text);
+
 /* Whether a character is a control code, breaks the line, or reorders the text around it. */
 bool text_is_control(int32_t character);
 
@@ -26,6 +29,10 @@ bool text_is_blank(const char *text);
 
 /* Removes the spaces, of any script, from both ends of UTF-8 text. */
 void text_trim(char *text);
+
+/* Narrows `size` bytes by what saving, pasting and prose put around a link or a token: spaces,
+ * quotes, brackets, punctuation and invisible marks. */
+void text_unwrap(const char **text, size_t *size);
 
 /* UTF-8 text in Normalization Form C, to free(): the same however a keyboard spells its accents. */
 char *text_composed(const char *text);

@@ -43,20 +43,6 @@ static bool read_line(FILE *file, Buffer *line) {
     return byte != EOF || line->size > 0;
 }
 
-/* Removes what saving or pasting puts around a receipt. None of it can be part of one. */
-static void trim(const char **text, size_t *size) {
-    static const char *const wrappings[] = {" ", "\t",     "\"",     "'",
-                                            "`", "\u00a0", "\u200b", "\ufeff"};
-    for (size_t i = 0; i < COUNT_OF(wrappings);) {
-        size_t length = strlen(wrappings[i]);
-        bool leads = *size >= length && memcmp(*text, wrappings[i], length) == 0;
-        bool trails = *size >= length && memcmp(*text + *size - length, wrappings[i], length) == 0;
-        *text += leads ? length : 0;
-        *size -= leads || trails ? length : 0;
-        i = leads || trails ? 0 : i + 1;
-    }
-}
-
 static void print_verified(const Verifier *verifier, const Receipt *receipt, const char *roll) {
     Buffer out = {0};
     buffer_format(&out, "line %zu: ok: roll %" PRId64 " by ", verifier->line_number, receipt->n);
@@ -78,7 +64,7 @@ static bool verify_line(Verifier *verifier, const Buffer *line, Problem *problem
             problem, PROBLEM_BAD_REQUEST,
             "this is longer than any receipt (the limit is %d bytes): put one on each line",
             MAX_LINE_BYTES);
-    trim(&text, &size);
+    text_unwrap(&text, &size);
     if (size == 0)
         return true;
 

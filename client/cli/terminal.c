@@ -10,6 +10,7 @@
 
 #include "alloc.h"
 #include "json_out.h"
+#include "text.h"
 
 /* Past this a double skips whole numbers. */
 #define EXACT_LIMIT 0x1p53
@@ -19,38 +20,14 @@ static const char *const style_codes[] = {
     [STYLE_GOOD] = "32", [STYLE_ALARM] = "1;31",
 };
 
-/* Steps over one character. A byte that is not UTF-8 reads as a control character. */
-static int32_t next_character(const char **text) {
-    int32_t character;
-    utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)*text, -1, &character);
-    *text += size > 0 ? size : 1;
-    return size > 0 ? character : '\a';
-}
-
 static bool drives_terminal(int32_t character) {
-    const utf8proc_property_t *property = utf8proc_get_property(character);
-    switch (property->bidi_class) {
-    case UTF8PROC_BIDI_CLASS_LRE:
-    case UTF8PROC_BIDI_CLASS_LRO:
-    case UTF8PROC_BIDI_CLASS_RLE:
-    case UTF8PROC_BIDI_CLASS_RLO:
-    case UTF8PROC_BIDI_CLASS_PDF:
-    case UTF8PROC_BIDI_CLASS_LRI:
-    case UTF8PROC_BIDI_CLASS_RLI:
-    case UTF8PROC_BIDI_CLASS_FSI:
-    case UTF8PROC_BIDI_CLASS_PDI:
-        return true;
-    default:
-        return property->category == UTF8PROC_CATEGORY_CC ||
-               property->category == UTF8PROC_CATEGORY_ZL ||
-               property->category == UTF8PROC_CATEGORY_ZP;
-    }
+    return character < 0 || text_is_control(character);
 }
 
 static void write_tamed(FILE *stream, const char *text, bool as_json) {
     while (*text) {
         const char *start = text;
-        int32_t character = next_character(&text);
+        int32_t character = text_next_character(&text);
         if (!drives_terminal(character))
             fwrite(start, 1, (size_t)(text - start), stream);
         else if (as_json)
@@ -123,7 +100,7 @@ void terminal_write_json(const cJSON *value) {
 int terminal_columns(const char *text, int characters) {
     int columns = 0;
     for (int i = 0; i < characters && *text; i++) {
-        int32_t character = next_character(&text);
+        int32_t character = text_next_character(&text);
         columns += drives_terminal(character) ? 1 : utf8proc_charwidth(character);
     }
     return columns;

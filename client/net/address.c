@@ -9,6 +9,7 @@
 #include <strings.h>
 
 #include "alloc.h"
+#include "text.h"
 
 #define DIECAST_PORT 4620
 #define HTTP_PORT 80
@@ -16,28 +17,6 @@
 
 #define LETTERS_AND_DIGITS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 #define ID_CHARACTERS LETTERS_AND_DIGITS "-_"
-
-/* What chat programs and word processors put around a link. */
-static const char *const wrappers[] = {
-    " ", "\t", "\r", "\n", "\"", "'", "`", "<", ">", "(",      ")",      ".",
-    ",", ";",  "!",  "“",  "”",  "‘", "’", "«", "»", "\u00A0", "\u200B", "\uFEFF",
-};
-
-static char *unwrap(char *text) {
-    for (size_t i = 0; i < COUNT_OF(wrappers);) {
-        size_t size = strlen(text), length = strlen(wrappers[i]);
-        if (strncmp(text, wrappers[i], length) == 0) {
-            text += length;
-            i = 0;
-        } else if (size >= length && strcmp(text + size - length, wrappers[i]) == 0) {
-            text[size - length] = '\0';
-            i = 0;
-        } else {
-            i++;
-        }
-    }
-    return text;
-}
 
 static bool copy_part(char *part, size_t size, const char *text, const char *allowed) {
     size_t length = strlen(text);
@@ -126,9 +105,11 @@ static bool read_address(char *text, Address *address, Problem *problem) {
 }
 
 bool address_parse(const char *text, Address *address, Problem *problem) {
-    char *copy = alloc_string(text);
+    size_t size = strlen(text);
+    text_unwrap(&text, &size);
+    char *copy = alloc_checked(strndup(text, size));
     Address read = {.port = DIECAST_PORT};
-    bool good = read_address(unwrap(copy), &read, problem);
+    bool good = read_address(copy, &read, problem);
     free(copy);
     if (good)
         *address = read;

@@ -21,15 +21,14 @@ bool problem_may_pass(const Problem *problem) {
     return problem->code == PROBLEM_UNAVAILABLE || problem->code == PROBLEM_RATE_LIMITED;
 }
 
-Answer answer_read(Arrival *arrival, const Address *address) {
-    Answer answer = {.text = arrival->bytes, .problem = arrival->problem};
-    arrival->bytes = (Buffer){0};
+Answer answer_read(const Arrival *arrival, const Address *address) {
+    Answer answer = {.problem = arrival->problem};
     if (arrival->type != ARRIVAL_ANSWER)
         return answer;
 
     Problem unread;
     int status_class = arrival->status / 100;
-    cJSON *json = json_parse(buffer_text(&answer.text), answer.text.size, &unread);
+    cJSON *json = json_parse(buffer_text(&arrival->bytes), arrival->bytes.size, &unread);
     if (status_class == 2 && cJSON_IsObject(json)) {
         answer.json = json;
     } else if (json_get_text(json_get(json, "error"), "code", NULL)) {
@@ -47,7 +46,6 @@ Answer answer_read(Arrival *arrival, const Address *address) {
 
 void answer_finish(Answer *answer) {
     cJSON_Delete(answer->json);
-    buffer_finish(&answer->text);
     answer->json = NULL;
 }
 
@@ -57,5 +55,7 @@ Answer answer_fetch(const Address *address, const CallDef *def) {
     Arrival arrival;
     transport_take(transport, true, &arrival);
     transport_destroy(transport);
-    return answer_read(&arrival, address);
+    Answer answer = answer_read(&arrival, address);
+    buffer_finish(&arrival.bytes);
+    return answer;
 }

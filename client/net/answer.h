@@ -7,12 +7,11 @@
 
 typedef struct {
     cJSON *json;     /* an object, or NULL if nothing of diecast's came */
-    Buffer text;     /* as it was sent */
     Problem problem; /* PROBLEM_NONE for a result; PROBLEM_UNAVAILABLE too if `json` is NULL */
 } Answer;
 
-/* Takes the bytes of an ARRIVAL_ANSWER or an ARRIVAL_FAILED from the server at `address`. */
-Answer answer_read(Arrival *arrival, const Address *address);
+/* An ARRIVAL_ANSWER or an ARRIVAL_FAILED from the server at `address`. */
+Answer answer_read(const Arrival *arrival, const Address *address);
 void answer_finish(Answer *answer);
 
 /* The `error` of a refusal, over REST or the WebSocket. */

@@ -203,6 +203,8 @@ static void remember_visit(Session *session, const cJSON *room) {
     const cJSON *you = json_get(room, "you");
     SavedRoom last;
     holding_refresh(session);
+    if (json_text_is(you, "commitment", session->holding.stake.commitment))
+        session->holding.rolls_seen = json_get_integer(room, "rolls", 0);
     if (!settings_recent_room(session->settings, 0, &last) ||
         strcmp(last.token, session->token) != 0 || strcmp(last.server, server.text) != 0 ||
         !json_text_is(room, "name", last.room_name) || !json_text_is(you, "name", last.player_name))

@@ -108,11 +108,9 @@ static void take_message(Session *session, Answer *message) {
     }
 }
 
-static void take_text(Session *session, Arrival *arrival) {
+static void take_text(Session *session, const Buffer *text) {
     Problem unread;
-    Answer message = {.text = arrival->bytes};
-    arrival->bytes = (Buffer){0};
-    message.json = json_parse(buffer_text(&message.text), message.text.size, &unread);
+    Answer message = {.json = json_parse(buffer_text(text), text->size, &unread)};
     take_message(session, &message);
     answer_finish(&message);
 }
@@ -126,11 +124,11 @@ static void take_frame(Session *session, const Buffer *bytes) {
         give_up(session, "the server sent a frame that cannot be read");
 }
 
-void feed_take(Session *session, Arrival *arrival) {
+void feed_take(Session *session, const Arrival *arrival) {
     if (arrival->type == ARRIVAL_OPENED)
         say_hello(session);
     else if (arrival->type == ARRIVAL_TEXT)
-        take_text(session, arrival);
+        take_text(session, &arrival->bytes);
     else if (arrival->type == ARRIVAL_BINARY)
         take_frame(session, &arrival->bytes);
     else if (arrival->status == CLOSE_REMOVED)

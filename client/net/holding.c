@@ -64,6 +64,7 @@ void holding_compare(Session *session, const cJSON *room) {
     Holding *holding = &session->holding;
     snprintf(holding->named, sizeof holding->named, "%s",
              json_get_text(json_get(room, "you"), "commitment", holding->doubted));
+    holding->named_at = json_get_integer(room, "rolls", 0);
     if (strcmp(holding->named, holding->doubted) == 0)
         outbox_settle_stale(session, NULL);
     else
@@ -87,7 +88,7 @@ static void conclude(Session *session) {
                 "the server has changed your commitment, and no signed roll accounts for that: "
                 "either it was restored from a backup, or it has dropped one of your rolls");
     session_notify(session, alarm, NULL);
-    hold(session, holding->named, 0);
+    hold(session, holding->named, holding->named_at);
 
     /* Sending it again unasked would give a server that disliked the result a second draw. */
     Problem stale;

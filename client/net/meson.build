@@ -21,7 +21,6 @@ client_net_lib = static_library(
     proto,
     sodium,
     threads,
-    utf8proc,
     dependency('libwebsockets', include_type: 'system'),
   ],
 )

@@ -67,7 +67,6 @@ void session_notify(Session *session, Notice notice, Answer *source) {
     if (source) {
         queued->source = *source;
         notice.json = notice.json ? notice.json : source->json;
-        notice.text = notice.json == source->json ? buffer_text(&source->text) : NULL;
         *source = (Answer){0};
     }
     queued->notice = notice;
@@ -109,7 +108,7 @@ double retry_delay(int failures) {
     return spread * fmin(ldexp(FIRST_RETRY_SECONDS, failures - 1), LONGEST_RETRY_SECONDS);
 }
 
-static void take_answer(Session *session, Arrival *arrival) {
+static void take_answer(Session *session, const Arrival *arrival) {
     Answer answer = answer_read(arrival, &session->address);
     if (arrival->call == session->entry.call)
         entry_take_answer(session, &answer);

@@ -82,7 +82,6 @@ typedef struct {
     NoticeType type;
     double arrived; /* by monotonic_seconds() */
     const cJSON *json;
-    const char *text; /* `json` as the server wrote it, for events, messages and REST answers */
     Frame frame;
     int ref;
     bool afresh;

@@ -60,6 +60,7 @@ typedef struct {
     bool paging;
     char doubted[COMMITMENT_SIZE]; /* what was held when the server was asked */
     char named[COMMITMENT_SIZE];   /* what it answered */
+    int64_t named_at;              /* and how many rolls it had then */
     int64_t paged_to;
 } Holding;
 
@@ -88,7 +89,7 @@ struct Session {
 
 /* session.c */
 
-/* Queues a notice. Unless `source` is NULL, the notice takes over its JSON and text. */
+/* Queues a notice. Unless `source` is NULL, the notice takes over its JSON. */
 void session_notify(Session *session, Notice notice, Answer *source);
 void session_end(Session *session, Problem problem);
 
@@ -121,7 +122,7 @@ void entry_leave(Session *session, ProblemCode code);
 /* `seq` is the room's latest. */
 void feed_open(Session *session, int64_t seq);
 void feed_close(Session *session);
-void feed_take(Session *session, Arrival *arrival);
+void feed_take(Session *session, const Arrival *arrival);
 
 /* outbox.c */
 

@@ -3,11 +3,11 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <utf8proc.h>
 
 #include "alloc.h"
 #include "json_get.h"
 #include "settings_file.h"
+#include "text.h"
 
 struct Settings {
     SettingsFile file;
@@ -55,7 +55,7 @@ static void set_preference(Settings *settings, const char *name, cJSON *value) {
 
 void settings_set_text(Settings *settings, const char *name, const char *text) {
     /* Text that is not UTF-8 would make the whole file unreadable. */
-    bool readable = utf8proc_decompose((const uint8_t *)text, 0, NULL, 0, UTF8PROC_NULLTERM) >= 0;
+    bool readable = text_is_utf8(text, strlen(text));
     const char *old = settings_text(settings, name, NULL);
     if (readable && (!old || strcmp(old, text) != 0))
         set_preference(settings, name, cJSON_CreateString(text));
