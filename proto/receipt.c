@@ -164,7 +164,7 @@ static cJSON *decode_object(Part part, const char *what, Problem *problem) {
     size_t size;
     cJSON *object = decode(part, json, part.size, &size) ? json_parse(json, size, problem) : NULL;
     free(json);
-    if (has_distinct_members(object))
+    if (object && has_distinct_members(object))
         return object;
     cJSON_Delete(object);
     problem_set(problem, PROBLEM_BAD_REQUEST,

@@ -30,7 +30,7 @@ static bool check_size(const Notation *notation, Problem *problem) {
 /* Works out every part that holds no die, so that a fault there is refused before the throw. */
 static bool check_constants(const Notation *notation, Problem *problem) {
     Outcome outcomes[MAX_NODES];
-    bool known[MAX_NODES];
+    bool known[MAX_NODES] = {false};
     for (int i = 0; i < notation->node_count; i++) {
         const Node *node = &notation->nodes[i];
         int last_child = NONE;

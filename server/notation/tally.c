@@ -81,8 +81,8 @@ static FractionFault add_up(Tally *tally) {
     int terms_in_run = pool->term_count / expression_runs(notation);
     FractionFault first_fault = FRACTION_OK;
     WideInt sum = 0;
+    Outcome *outcomes = ALLOC(Outcome, notation->node_count);
     for (int run = 0; run < expression_runs(notation); run++) {
-        Outcome outcomes[MAX_NODES];
         const PoolTerm *terms = pool->terms + run * terms_in_run;
         FractionFault fault = evaluate_run(pool, terms, outcomes);
         int64_t total = fraction_floor(outcomes[notation->node_count - 1].value);
@@ -94,6 +94,7 @@ static FractionFault add_up(Tally *tally) {
         sum += total;
         first_fault = first_fault ? first_fault : fault;
     }
+    free(outcomes);
     if (first_fault)
         return first_fault;
     if (sum > FRACTION_LIMIT || sum < -FRACTION_LIMIT)
