@@ -59,7 +59,14 @@ static bool check_throws_again(Prospect *term, const Modifier *modifier) {
     term->values = spanning(before, term->faces);
     if (modifier_rerolls(kind))
         return true;
-    if (!overlap(modifier_range(modifier), term->values))
+    bool explodes = overlap(modifier_range(modifier), term->values);
+    bool is_strict = modifier->relation == RELATION_ABOVE || modifier->relation == RELATION_BELOW;
+    if (!explodes && is_strict && range_holds(term->faces, modifier->number))
+        return REFUSE_AT(
+            parser, modifier->at,
+            "no face explodes, since > and < leave the number itself out: write %s%s%" PRId64,
+            QUOTE(parser, term->start, modifier->at), scan_modifier_name(kind), modifier->number);
+    if (!explodes)
         return REFUSE_AT(
             parser, modifier->at,
             "no face explodes: a comparison after an explosion names faces, and these "

@@ -10,7 +10,9 @@
 /* The word, number or dice at a position; failing that, one character. */
 static Quote piece_at(const Parser *parser, int at) {
     const char *text = parser->text;
-    int end = scan_name(text, at + (text[at] == '@' || text[at] == '.'));
+    int end = scan_name(text, at + (text[at] == '@'));
+    if (text[end] == '.' && scan_starts_number(text, end))
+        end = scan_name(text, end + 1);
     end += text[end] == '%' || (end == at && text[end]);
     return typed_line_quote(parser->line, at, end);
 }
@@ -25,20 +27,24 @@ static bool check_times(const Parser *parser, int x) {
     int at = scan_spaces(parser->text, x + 1);
     if (parser->text[x] != 'x' || !scan_starts_number(parser->text, at))
         return true;
+    Quote factor = piece_at(parser, at);
     int64_t number;
-    scan_whole(parser->text, at, &number);
+    bool is_whole = scan_whole(parser->text, at, &number) == at + (int)strlen(factor.text);
     const Node *last = parser_last_node(parser);
     Quote before = typed_line_quote(parser->line, parser->start, parser->at);
-    Quote factor = piece_at(parser, at);
-    if (last->kind == NODE_DICE && range_holds(faces_of(last->sides), number))
+    if (is_whole && last->kind == NODE_DICE && range_holds(faces_of(last->sides), number))
         return REFUSE_AT(parser, x,
                          "x could mean times or exploding: write %s*%s to multiply, or %s!%" PRId64
                          " to explode on that face",
                          before.text, factor.text, before.text, number);
     bool is_sum = last->kind == NODE_ADD || last->kind == NODE_SUBTRACT;
-    return REFUSE_AT(parser, x, "write %s%s%s*%s to multiply, or %s#%s for separate rolls",
-                     is_sum ? "(" : "", before.text, is_sum ? ")" : "", factor.text, factor.text,
-                     before.text);
+    Buffer repeat = {0};
+    if (is_whole)
+        buffer_format(&repeat, ", or %s#%s for separate rolls", factor.text, before.text);
+    parser_fail(parser, x, "write %s%s%s*%s to multiply%s", is_sum ? "(" : "", before.text,
+                is_sum ? ")" : "", factor.text, buffer_text(&repeat));
+    buffer_finish(&repeat);
+    return false;
 }
 
 /* A bare d is both "drop" and the start of more dice. */
