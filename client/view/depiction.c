@@ -1,0 +1,119 @@
+#include "depiction.h"
+
+#include <stdlib.h>
+
+#include "alloc.h"
+
+#define OWNERLESS_COLOR 0xE8E2D4
+#define MOST_AVATARS 32
+#define FIRST_PERSON_FOCUS 1.3f /* takes in the table and its trays */
+
+static void begin(Depiction *depiction, Camera camera, Vec3 focus, float focus_radius) {
+    depiction->camera = camera;
+    depiction->picture =
+        (Picture){.eye = camera.look.eye, .focus = focus, .focus_radius = focus_radius};
+    camera_matrices(&camera, depiction->picture.view, depiction->picture.projection);
+}
+
+static void begin_orbit(Depiction *depiction, const Orbit *orbit, Viewport viewport) {
+    Camera camera = orbit_camera(orbit, viewport);
+    float half_width = viewport.window.x / 2 / camera_focal_length(&camera);
+    begin(depiction, camera, orbit->place.target, orbit->place.distance * half_width);
+}
+
+static void add_die(Depiction *depiction, DrawnDie die) {
+    APPEND(depiction->dice, depiction->picture.die_count, depiction->die_capacity, die);
+    depiction->picture.dice = depiction->dice;
+}
+
+static void add_dice(Depiction *depiction, const Desk *desk) {
+    const Scene *scene = &desk->scene;
+    int64_t roll = -1;
+    HexColor color = OWNERLESS_COLOR;
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        const Body *body = &scene->bodies.items[i];
+        if (!body->placed)
+            continue;
+        if (body->roll != roll) {
+            const Entry *entry = journal_find_roll(&scene->journal, body->roll);
+            const Player *owner = roster_owner(&scene->roster, body->tray);
+            roll = body->roll;
+            color = entry   ? scene_color(scene, entry->player)
+                    : owner ? owner->color
+                            : OWNERLESS_COLOR;
+        }
+        float reveal = body->read ? scene_reveal(scene, body->tray) : 0;
+        add_die(depiction,
+                (DrawnDie){body->kind, body->sides, body->place, body->pose, color,
+                           .dim = body->outcome.kept ? 0 : reveal,
+                           .glow = body->outcome.kept && body->outcome.highest ? reveal : 0,
+                           .marked = body->cocked != NULL, .hovered = body->id == desk->hovered});
+    }
+}
+
+void depict_room(Depiction *depiction, const Desk *desk) {
+    const Roster *roster = &desk->scene.roster;
+    Picture *picture = &depiction->picture;
+    if (desk->rig.first_person)
+        begin(depiction, rig_camera(&desk->rig), (Vec3){0}, FIRST_PERSON_FOCUS);
+    else
+        begin_orbit(depiction, &desk->rig.orbit, desk->rig.viewport);
+    add_dice(depiction, desk);
+    for (size_t i = 0; i < roster->count && picture->avatar_count < MOST_AVATARS; i++) {
+        const Player *player = &roster->players[i];
+        DrawnAvatar avatar = {player->look.eye, player->look.yaw, player->look.pitch,
+                              player->color};
+        if (rig_shows_avatar(&desk->rig, &desk->scene, player))
+            APPEND(depiction->avatars, picture->avatar_count, depiction->avatar_capacity, avatar);
+    }
+    picture->avatars = depiction->avatars;
+    for (int tray = 0; tray < TRAY_COUNT; tray++) {
+        const Player *owner = roster_owner(roster, tray);
+        picture->tray_colors[tray] = owner ? owner->color : 0;
+    }
+}
+
+/* Lying on its highest face's opposite, turned by `spin` about the vertical. */
+static Pose resting(const DieShape *shape, Vec2 place, float spin) {
+    const DieFace *top = &shape->faces[shape->face_count - 1];
+    Vec3 axis = vec3_cross(top->up, VEC3_UP);
+    Quat tilt = quat_normalize((Quat){axis.x, axis.y, axis.z, 1 + top->up.y});
+    if (vec3_length(axis) == 0 && top->up.y < 0)
+        tilt = (Quat){1, 0, 0, 0};
+    return (Pose){{place.x, top->plane.offset, place.y},
+                  quat_mul(look_rotation((Look){.yaw = spin}), tilt)};
+}
+
+void depict_still_life(Depiction *depiction, const Desk *desk) {
+    static const struct {
+        Vec2 place; /* in the tray */
+        float spin;
+        HexColor color;
+    } layout[DIE_KIND_COUNT] = {
+        [DIE_D4] = {{-0.034f, -0.066f}, 0.5f, 0x4CAF6A},
+        [DIE_D6] = {{0.031f, -0.060f}, 0.4f, 0xEDE8DC},
+        [DIE_D8] = {{-0.026f, -0.104f}, 2.0f, 0x8B5FD6},
+        [DIE_D10] = {{0.036f, -0.098f}, 1.0f, 0x3F7FE0},
+        [DIE_D12] = {{0.004f, -0.120f}, 3.0f, 0xE8833A},
+        [DIE_D20] = {{0.0f, -0.078f}, 0.2f, 0xD9453D},
+    };
+    const float pitch = -0.8f, margin = 0.024f;
+    Pose poses[DIE_KIND_COUNT];
+    Vec3 points[DIE_KIND_COUNT];
+    for (DieKind kind = 0; kind < DIE_KIND_COUNT; kind++) {
+        poses[kind] = pose_compose(tray_pose(0), resting(&desk->scene.dice.shapes[kind],
+                                                         layout[kind].place, layout[kind].spin));
+        points[kind] = poses[kind].position;
+    }
+    Orbit orbit = {.goal.yaw = 0.3f};
+    orbit_frame(&orbit, desk->rig.viewport, points, DIE_KIND_COUNT, margin, pitch);
+    orbit_arrive(&orbit);
+    begin_orbit(depiction, &orbit, desk->rig.viewport);
+    for (DieKind kind = 0; kind < DIE_KIND_COUNT; kind++)
+        add_die(depiction, (DrawnDie){kind, .pose = poses[kind], .color = layout[kind].color});
+}
+
+void depiction_finish(Depiction *depiction) {
+    free(depiction->dice);
+    free(depiction->avatars);
+}

@@ -1,0 +1,22 @@
+/* Turns what the window knows into the plain picture that the renderer draws. */
+#pragma once
+
+#include "desk.h"
+#include "picture.h"
+
+/* Zeroed, it is ready. The picture lacks only its size, and is good until the next call. */
+typedef struct {
+    Picture picture;
+    Camera camera;
+    DrawnDie *dice;
+    size_t die_capacity;
+    DrawnAvatar *avatars;
+    size_t avatar_capacity;
+} Depiction;
+
+void depict_room(Depiction *depiction, const Desk *desk);
+
+/* One of each die at rest in a tray, behind the start screen. */
+void depict_still_life(Depiction *depiction, const Desk *desk);
+
+void depiction_finish(Depiction *depiction);

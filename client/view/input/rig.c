@@ -1,0 +1,135 @@
+#include "rig.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+
+#define TABLE_PITCH (-0.75f)
+#define ROLLING_PITCH (-1.0f)
+#define READING_PITCH (-1.27f) /* steep enough that a d20's top face is plainly the top one */
+#define DIE_ROOM 0.019f        /* kept in view around a die's centre */
+#define LEAST_SPREAD 0.035f    /* so that a lone die does not fill the window */
+#define READING_SECONDS 1.8    /* before someone else's roll takes the camera away */
+#define AVATAR_CLEARANCE 0.36f
+
+void rig_init(Rig *rig) {
+    *rig = (Rig){.tray = NO_TRAY, .walker = walker_at(look_from_seat(NO_TRAY))};
+}
+
+Camera rig_camera(const Rig *rig) {
+    if (rig->first_person)
+        return (Camera){rig->walker.look, rig->walker.field, rig->viewport};
+    return orbit_camera(&rig->orbit, rig->viewport);
+}
+
+typedef struct {
+    Vec3 *items;
+    size_t count, capacity;
+} Points;
+
+static void add_corners(Points *points, Pose pose, float half_x, float half_z) {
+    for (int i = 0; i < 4; i++) {
+        Vec3 corner = {i & 1 ? half_x : -half_x, 0, i & 2 ? half_z : -half_z};
+        APPEND(points->items, points->count, points->capacity, pose_apply(pose, corner));
+    }
+}
+
+static void add_dice(Points *points, const Scene *scene, int tray) {
+    Vec3 sum = {0};
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        const Body *body = &scene->bodies.items[i];
+        if (body->tray == tray && body->placed) {
+            APPEND(points->items, points->count, points->capacity, body->pose.position);
+            sum = vec3_add(sum, body->pose.position);
+        }
+    }
+    if (points->count)
+        add_corners(points, (Pose){vec3_scale(sum, 1.0f / points->count), QUAT_IDENTITY},
+                    LEAST_SPREAD, LEAST_SPREAD);
+}
+
+void rig_show(Rig *rig, const Scene *scene, int tray) {
+    Points points = {0};
+    rig->tray = tray;
+    rig->landed = tray != NO_TRAY && scene->trays[tray].landed;
+    rig->steered = false;
+    rig->framed_for = rig->viewport;
+    if (rig->landed)
+        add_dice(&points, scene, tray);
+    float pitch = READING_PITCH;
+    if (tray == NO_TRAY) {
+        pitch = TABLE_PITCH;
+        for (int i = 0; i < TRAY_COUNT; i++)
+            add_corners(&points, tray_pose(i), TRAY_LENGTH / 2, TRAY_WIDTH / 2);
+    } else if (points.count == 0) {
+        pitch = ROLLING_PITCH;
+        add_corners(&points, tray_pose(tray), TRAY_LENGTH / 2, TRAY_WIDTH / 2);
+    }
+    orbit_frame(&rig->orbit, rig->viewport, points.items, points.count, DIE_ROOM, pitch);
+    free(points.items);
+}
+
+/* The tray with the newest roll in view that has not been followed; the player's own goes first. */
+static int unvisited_tray(const Rig *rig, const Scene *scene, int own) {
+    int best = NO_TRAY;
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        int tray = scene->bodies.items[i].tray;
+        if (tray == NO_TRAY || scene->trays[tray].roll == rig->visited[tray])
+            continue;
+        if (tray == own)
+            return tray;
+        if (best == NO_TRAY || scene->trays[tray].roll > scene->trays[best].roll)
+            best = tray;
+    }
+    return best;
+}
+
+static void visit(Rig *rig, const Scene *scene, int tray) {
+    for (int i = 0; i < TRAY_COUNT; i++)
+        if (i == tray || scene->trays[i].landed)
+            rig->visited[i] = scene->trays[i].roll;
+    rig_show(rig, scene, tray);
+}
+
+/* True if a roll is waiting its turn. */
+static bool direct(Rig *rig, const Scene *scene, int own) {
+    const TrayState shown = rig->tray == NO_TRAY ? (TrayState){0} : scene->trays[rig->tray];
+    bool engaged = shown.roll && rig->visited[rig->tray] == shown.roll &&
+                   (!shown.landed || scene->now < shown.landed_at + READING_SECONDS);
+    int next = unvisited_tray(rig, scene, own);
+    if (next != NO_TRAY && (next == own || !engaged))
+        visit(rig, scene, next);
+    else if (!rig->steered && (shown.landed != rig->landed ||
+                               // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a copy
+                               memcmp(&rig->framed_for, &rig->viewport, sizeof(Viewport)) != 0))
+        rig_show(rig, scene, rig->tray);
+    return next != NO_TRAY;
+}
+
+bool rig_advance(Rig *rig, const Scene *scene, float seconds) {
+    const Player *you = scene_you(scene);
+    int own = you ? you->tray : NO_TRAY;
+    if (!rig->seated) {
+        rig->seated = true;
+        rig->walker = walker_at(look_from_seat(own));
+        rig->orbit.goal.yaw = own == NO_TRAY ? 0 : rig->walker.look.yaw;
+        rig_show(rig, scene, NO_TRAY);
+        orbit_arrive(&rig->orbit);
+    }
+    bool waiting = direct(rig, scene, own);
+    if (rig->first_person)
+        return walker_advance(&rig->walker, rig->stride, seconds);
+    rig->gliding = orbit_advance(&rig->orbit, seconds);
+    return rig->gliding || waiting;
+}
+
+bool rig_shows_avatar(const Rig *rig, const Scene *scene, const Player *player) {
+    if (!player->connected || strcmp(player->id, scene->you) == 0 ||
+        (player->tray == NO_TRAY && !player->walked))
+        return false;
+    Vec3 eye = rig_camera(rig).look.eye, head = player->look.eye;
+    Segment sight = {eye, rig->first_person ? eye : rig->orbit.place.target};
+    Segment bridge = segment_bridge(sight, (Segment){head, {head.x, 0, head.z}});
+    return vec3_distance(bridge.from, bridge.to) > AVATAR_CLEARANCE;
+}

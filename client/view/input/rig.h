@@ -1,0 +1,34 @@
+/* The window's two cameras, and the choice of what the orbiting one looks at. */
+#pragma once
+
+#include "orbit.h"
+#include "scene.h"
+#include "walker.h"
+
+typedef struct {
+    Viewport viewport;
+    Orbit orbit;
+    Walker walker;
+    bool first_person;
+    bool seated; /* has taken its player's place */
+    Vec2 stride; /* the walking keys that are held */
+
+    int tray;                    /* the one framed, or NO_TRAY for the whole table */
+    bool landed;                 /* it was framed after its dice had stopped */
+    int64_t visited[TRAY_COUNT]; /* the last roll followed in each */
+    bool steered;                /* the player has moved the camera since */
+    bool gliding;
+    Viewport framed_for;
+} Rig;
+
+void rig_init(Rig *rig);
+Camera rig_camera(const Rig *rig);
+
+/* Frames a tray, or for NO_TRAY the whole table. */
+void rig_show(Rig *rig, const Scene *scene, int tray);
+
+/* False for this player, for those who are away, and for one who would block the view. */
+bool rig_shows_avatar(const Rig *rig, const Scene *scene, const Player *player);
+
+/* Follows the dice. True while the camera is moving, or has another tray yet to visit. */
+bool rig_advance(Rig *rig, const Scene *scene, float seconds);

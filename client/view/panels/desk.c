@@ -1,0 +1,78 @@
+#include "desk.h"
+
+#include <SDL_clipboard.h>
+
+#include "json_out.h"
+
+#define TOAST_SECONDS 2.5
+#define TOAST_SECONDS_PER_BYTE 0.04
+#define DOT_SIZE 10.0f
+#define BUBBLE_WIDTH 460.0f
+
+void desk_toast(Desk *desk, Color color, const char *text) {
+    buffer_truncate(&desk->toast, 0);
+    buffer_append_text(&desk->toast, text);
+    desk->toast_color = color;
+    desk->toast_until = monotonic_seconds() + TOAST_SECONDS + TOAST_SECONDS_PER_BYTE * strlen(text);
+}
+
+void desk_draw_toast(Desk *desk, Rect stage) {
+    if (desk->ui->now >= desk->toast_until)
+        return;
+    ui_wake_at(desk->ui, desk->toast_until);
+    draw_bubble(desk->ui, stage, false, "toast", buffer_text(&desk->toast), desk->toast_color);
+}
+
+void desk_copy(Desk *desk, const char *text, const char *news) {
+    if (SDL_SetClipboardText(text) == 0)
+        desk_toast(desk, COLOR_GOOD, news);
+    else
+        desk_toast(desk, COLOR_BAD, SDL_GetError());
+}
+
+Buffer command_begin(const char *type) {
+    Buffer command = {0};
+    json_open(&command, NULL, '{');
+    json_text(&command, "type", type);
+    return command;
+}
+
+int desk_send(Desk *desk, Buffer *command) {
+    json_close(command, '}');
+    int ref = session_command(desk->session, buffer_text(command));
+    buffer_finish(command);
+    return ref;
+}
+
+int desk_send_text(Desk *desk, const char *type, const char *key, const char *text) {
+    Buffer command = command_begin(type);
+    json_text(&command, key, text);
+    return desk_send(desk, &command);
+}
+
+bool desk_is_gm(const Desk *desk) {
+    const Player *you = scene_you(&desk->scene);
+    return you && you->role == ROLE_GM;
+}
+
+Viewport viewport_of(const Ui *ui, Rect free) {
+    return (Viewport){
+        {ui->window.w, ui->window.h}, {free.x + free.w / 2, free.y + free.h / 2}, {free.w, free.h}};
+}
+
+void draw_player_dot(Ui *ui, Rect *row, const Player *player) {
+    Rect dot = rect_centered(cut_left(row, DOT_SIZE, GAP - 2), DOT_SIZE, DOT_SIZE);
+    (player->connected ? sketch_fill : sketch_outline)(&ui->sketch, dot, DOT_SIZE,
+                                                       color_legible(player->color));
+}
+
+void draw_bubble(Ui *ui, Rect area, bool at_top, const char *id, const char *text, Color color) {
+    float room = float_min(area.w - 2 * MARGIN, BUBBLE_WIDTH) - 2 * PADDING;
+    float height = ui_text_height(ui, text, TYPE_BODY, room) + 2 * GAP;
+    Rect box = rect_centered(area, ui->paragraph.size.x + 2 * PADDING, height);
+    box.y = at_top ? area.y : area.y + area.h - height;
+    sketch_fill(&ui->sketch, box, CONTROL_RADIUS, COLOR_PANEL);
+    sketch_outline(&ui->sketch, box, CONTROL_RADIUS, color);
+    ui_note(ui, id, text, box);
+    ui_text(ui, &(Rect){box.x + PADDING, box.y + GAP, room, height}, text, TYPE_BODY, COLOR_TEXT);
+}

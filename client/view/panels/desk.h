@@ -1,0 +1,62 @@
+/* What every panel works with: the room, the cameras, the connection and the user's preferences. */
+#pragma once
+
+#include "rig.h"
+#include "text_field.h"
+#include "widgets.h"
+
+typedef enum {
+    DIALOG_NONE,
+    DIALOG_PLAYERS,
+    DIALOG_ROOM,
+    DIALOG_MACROS,
+    DIALOG_STATS,
+    DIALOG_HELP,
+} DialogKind;
+
+typedef struct {
+    Ui *ui;
+    Settings *settings;
+    void (*wake)(void *context); /* makes the window's loop turn, from any thread */
+
+    Session *session; /* NULL at the start screen */
+    Scene scene;
+    Rig rig;
+    DialogKind dialog;
+    bool leaving;
+
+    float volume;
+    bool muted;
+    bool inspecting;  /* shows each face's dot product and angle */
+    uint32_t hovered; /* the body under the pointer, or 0 */
+
+    Buffer toast;
+    Color toast_color;
+    double toast_until;
+} Desk;
+
+/* A line of news that goes away by itself. */
+void desk_toast(Desk *desk, Color color, const char *text);
+void desk_draw_toast(Desk *desk, Rect stage);
+
+/* Puts text on the clipboard, and says so with `news`. */
+void desk_copy(Desk *desk, const char *text, const char *news);
+
+/* Opens a command, to which the caller adds fields. desk_send closes it, frees it and gives its
+ * `ref`. A refusal that no panel claims becomes a toast. */
+Buffer command_begin(const char *type);
+int desk_send(Desk *desk, Buffer *command);
+
+/* A command with one text field. */
+int desk_send_text(Desk *desk, const char *type, const char *key, const char *text);
+
+bool desk_is_gm(const Desk *desk);
+
+/* For cameras that aim through this part of the window. */
+Viewport viewport_of(const Ui *ui, Rect free);
+
+/* A player's colour as a dot at the left of a row, hollow while they are away. */
+void draw_player_dot(Ui *ui, Rect *row, const Player *player);
+
+/* A message in a box with a coloured edge, centred in `area`: at its top, or else at its bottom. */
+void draw_bubble(Ui *ui, Rect area, bool at_top, const char *id, const char *text, Color color);

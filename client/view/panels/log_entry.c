@@ -1,0 +1,187 @@
+#include "log_entry.h"
+
+#include <stdlib.h>
+
+#include "alloc.h"
+#include "json_out.h"
+
+#define INSET 10.0f
+#define HEAD_HEIGHT 26.0f
+#define FOOT_HEIGHT 22.0f
+#define MARK_SIZE 13.0f
+#define MOST_LINES 60
+#define MOST_WORKING_LINES 5
+#define MOST_SPANS 128
+
+/* Wraps spans, cut off the top of `area`. */
+static void flow(Ui *ui, Rect *area, const Span *spans, size_t count, int most_lines) {
+    paragraph_set(&ui->paragraph, spans, count, area->w, most_lines);
+    Rect box = cut_top(area, ui->paragraph.size.y, 0);
+    paragraph_draw(&ui->paragraph, (Vec2){box.x, box.y});
+}
+
+/* The server writes a die that does not count as ~3~. */
+static void draw_working(Ui *ui, Rect *area, const char *text) {
+    Span spans[MOST_SPANS];
+    size_t count = 0;
+    while (*text && count + 2 < MOST_SPANS) {
+        size_t digits = text[0] == '~' ? strcspn(text + 1, "~ ,") : 0;
+        if (digits && text[digits + 1] == '~') {
+            spans[count++] = (Span){text + 1, digits, TYPE_BODY, COLOR_FAINT, .struck = true};
+            text += digits + 2;
+        } else {
+            spans[count++] = (Span){text, 1 + strcspn(text + 1, "~"), TYPE_BODY, COLOR_MUTED};
+            text += spans[count - 1].size;
+        }
+    }
+    spans[count++] = (Span){text, 0, TYPE_BODY, COLOR_MUTED};
+    flow(ui, area, spans, count, MOST_WORKING_LINES);
+}
+
+static void draw_mark(Ui *ui, Rect *row, Icon icon, const char *text, Color color,
+                      const char *tip) {
+    Rect mark = cut_left(row, MARK_SIZE + GAP_SMALL + ui_text_width(ui, text, TYPE_SMALL), GAP);
+    ui_tip(ui, mark, tip);
+    icon_draw(&ui->sketch, icon, cut_left(&mark, MARK_SIZE, GAP_SMALL), MARK_SIZE, color);
+    ui_label(ui, mark, text, TYPE_SMALL, color, ALIGN_LEFT);
+}
+
+static void draw_proof(Ui *ui, Rect *row, Proof proof) {
+    static const struct {
+        const char *text;
+        Icon icon;
+        Color color;
+        const char *tip;
+    } marks[] = {
+        [PROOF_SIGNED] = {"signed", ICON_CHECK, COLOR_FAINT, "The server signed this result"},
+        [PROOF_REPLAYING] = {"replaying", ICON_AGAIN, COLOR_MUTED, "Throwing it again here"},
+        [PROOF_REPLAYED] = {"replayed", ICON_CHECK, COLOR_GOOD,
+                            "Thrown again on this computer, with the same result"},
+        [PROOF_FAILED] = {"does not match", ICON_CLOSE, COLOR_BAD, "Its receipt failed a check"},
+    };
+    if (proof != PROOF_NONE)
+        draw_mark(ui, row, marks[proof].icon, marks[proof].text, marks[proof].color,
+                  marks[proof].tip);
+}
+
+static bool foot_row(Desk *desk, const Entry *entry, Rect row, bool hovered) {
+    Ui *ui = desk->ui;
+    const char *receipt = entry_result(entry)->receipt;
+    draw_proof(ui, &row, entry->proof);
+    row.w += GAP_SMALL;
+    Button button = {.kind = BUTTON_QUIET, .small = true};
+    if (!hovered || !*receipt)
+        return false;
+    button.id = "receipt";
+    button.label = "Receipt";
+    button.tip = "Copy the receipt, with which anyone can check this roll";
+    if (ui_button_right(ui, &row, &button))
+        desk_copy(desk, receipt, "Receipt copied");
+    button.id = "replay";
+    button.label = "Replay";
+    button.tip = "Throw it again on this computer, and compare";
+    return entry->proof == PROOF_SIGNED && ui_button_right(ui, &row, &button);
+}
+
+static void secrecy_row(Desk *desk, const Entry *entry, Rect row) {
+    Ui *ui = desk->ui;
+    if (entry->revealed) {
+        draw_mark(ui, &row, ICON_EYE, "revealed", COLOR_MUTED, "It was rolled in secret");
+        return;
+    }
+    draw_mark(ui, &row, ICON_LOCK, entry->visibility == SHOWN_TO_GM ? "to the GM" : "secret",
+              COLOR_ACCENT, "The other players cannot see this roll");
+    if (strcmp(entry->player, desk->scene.you) == 0 &&
+        ui_button_right(ui, &row, &(Button){"reveal", "Reveal", .small = true})) {
+        Buffer command = command_begin("reveal");
+        json_integer(&command, "n", entry->n);
+        desk_send(desk, &command);
+    }
+}
+
+static void head_row(Desk *desk, const Entry *entry, Rect row) {
+    Ui *ui = desk->ui;
+    const Result *result = entry_result(entry);
+    if (result) {
+        const float room = row.w * 2 / 3;
+        Type type = ui_text_width(ui, result->total, TYPE_TOTAL) > room ? TYPE_BOLD : TYPE_TOTAL;
+        Rect total = cut_right(&row, float_min(ui_text_width(ui, result->total, type), room), GAP);
+        ui_label(ui, total, result->total, type, COLOR_TEXT, ALIGN_RIGHT);
+        ui_note(ui, "total", result->total, total);
+    }
+    ui_label(ui, row, entry->name, TYPE_BOLD,
+             color_legible(scene_color(&desk->scene, entry->player)), ALIGN_LEFT);
+}
+
+/* Each of these cuts what it draws off the top of `area`. */
+static bool roll_card(Desk *desk, const Entry *entry, Rect *area, bool hovered) {
+    Ui *ui = desk->ui;
+    const Result *result = entry_result(entry);
+    Rect inner = rect_inset(*area, INSET, GAP_SMALL + 2);
+    head_row(desk, entry, cut_top(&inner, HEAD_HEIGHT, 0));
+    if (*entry->comment)
+        ui_text(ui, &inner, entry->comment, TYPE_BODY, COLOR_TEXT);
+    Rect line = {inner.x, inner.y, inner.w, LINE_HEIGHT};
+    ui_note(ui, result ? "roll" : "rolling", result ? result->working : entry->text, line);
+    bool replay = false;
+    if (result) {
+        draw_working(ui, &inner, result->working);
+        if (*result->warnings)
+            ui_text(ui, &inner, result->warnings, TYPE_SMALL, COLOR_ACCENT);
+        if (entry->visibility != SHOWN_TO_ALL || entry->revealed)
+            secrecy_row(desk, entry, cut_top(&inner, FOOT_HEIGHT, 0));
+        replay = foot_row(desk, entry, cut_top(&inner, FOOT_HEIGHT, 0), hovered);
+    } else {
+        ui_text(ui, &inner, entry->text, TYPE_BODY, COLOR_MUTED);
+        ui_label(ui, cut_top(&inner, FOOT_HEIGHT, 0), "rolling…", TYPE_SMALL, COLOR_FAINT,
+                 ALIGN_LEFT);
+    }
+    area->y = inner.y + GAP_SMALL + 2;
+    return replay;
+}
+
+static void spoken_line(Desk *desk, const Entry *entry, Rect *area) {
+    bool chat = entry->kind == ENTRY_CHAT;
+    const char *text = entry->kind == ENTRY_ROLL ? "rolled in secret" : entry->text;
+    Color color = color_legible(scene_color(&desk->scene, entry->player));
+    const Span spans[] = {
+        {entry->name, 0, chat ? TYPE_BOLD : TYPE_SMALL_BOLD, color},
+        {chat ? "  " : " ", 0, TYPE_SMALL},
+        {text, 0, chat ? TYPE_BODY : TYPE_SMALL, chat ? COLOR_TEXT : COLOR_FAINT},
+    };
+    Rect inner = rect_inset(*area, 2, 0);
+    flow(desk->ui, &inner, spans, COUNT_OF(spans), MOST_LINES);
+    ui_note(desk->ui, chat ? "chat" : "notice", text,
+            (Rect){inner.x, area->y, inner.w, inner.y - area->y});
+    area->y = inner.y;
+}
+
+static bool entry_contents(Desk *desk, const Entry *entry, Rect *area, bool hovered) {
+    if (entry->kind == ENTRY_ROLL && !entry->hidden)
+        return roll_card(desk, entry, area, hovered);
+    if (entry->kind == ENTRY_ALARM) {
+        Rect inner = rect_inset(*area, INSET, GAP);
+        ui_text(desk->ui, &inner, entry->text, TYPE_BOLD, COLOR_BAD);
+        area->y = inner.y + GAP;
+    } else {
+        spoken_line(desk, entry, area);
+    }
+    return false;
+}
+
+float log_entry_height(Desk *desk, const Entry *entry, float width) {
+    /* With nothing in view, a pass only lays out. */
+    Rect clip = desk->ui->sketch.clip, area = {.w = width};
+    desk->ui->sketch.clip = (Rect){0};
+    entry_contents(desk, entry, &area, false);
+    desk->ui->sketch.clip = clip;
+    return area.y;
+}
+
+bool log_entry_pass(Desk *desk, const Entry *entry, Rect rect) {
+    if (entry->kind == ENTRY_ALARM)
+        sketch_outline(&desk->ui->sketch, rect, CONTROL_RADIUS, COLOR_BAD);
+    else if (entry->kind == ENTRY_ROLL && !entry->hidden)
+        sketch_fill(&desk->ui->sketch, rect, CONTROL_RADIUS, COLOR_RAISED);
+    return entry_contents(desk, entry, &rect, ui_hovered(desk->ui, rect));
+}

@@ -1,0 +1,17 @@
+/* The scrolling log. It is anchored at an entry and lays out only what is in view, so a long
+ * history costs nothing, and new entries do not move what is being read. */
+#pragma once
+
+#include "desk.h"
+#include "replay.h"
+
+/* Zeroed, it follows the newest entry. */
+typedef struct {
+    uint64_t anchor; /* the serial of the lowest entry in view; 0 follows the newest */
+    float below;     /* how much of that entry is under the bottom edge */
+    Replay *replay;
+    int64_t replaying; /* that replay's roll */
+} LogView;
+
+void log_view_pass(LogView *view, Desk *desk, Rect rect);
+void log_view_finish(LogView *view);

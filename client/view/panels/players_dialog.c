@@ -1,0 +1,110 @@
+#include "alloc.h"
+#include "dialog.h"
+#include "json_out.h"
+
+#define WIDTH 520.0f
+#define OWN_HEIGHT 136.0f
+#define ROW_HEIGHT 36.0f
+#define SWATCH_SIZE 24.0f
+
+static const uint32_t swatches[] = {0xD9453D, 0xE8833A, 0xE6C040, 0x4CAF6A, 0x2FB3B0,
+                                    0x3F7FE0, 0x8B5FD6, 0xE06AA8, 0xEDE8DC, 0x30343C};
+
+static const char *const role_titles[ROLE_COUNT] = {"GM", "Player", "Watcher"};
+
+static void swatch_row(Desk *desk, Rect row, uint32_t current) {
+    Ui *ui = desk->ui;
+    for (size_t i = 0; i < COUNT_OF(swatches); i++) {
+        char color[sizeof "#rrggbb"];
+        snprintf(color, sizeof color, "#%06x", swatches[i]);
+        Rect place = cut_left(&row, row.h, GAP_SMALL);
+        if (ui_button(ui, place,
+                      &(Button){color, .kind = BUTTON_QUIET, .on = swatches[i] == current}))
+            desk_send_text(desk, "player.set", "color", color);
+        sketch_fill(&ui->sketch, rect_centered(place, SWATCH_SIZE, SWATCH_SIZE), SWATCH_SIZE,
+                    color_opaque(swatches[i]));
+    }
+}
+
+static void own_rows(PlayersDialog *dialog, Desk *desk, Rect area, const Player *you) {
+    Ui *ui = desk->ui;
+    if (!dialog->filled)
+        field_set(&dialog->name, you->name);
+    dialog->filled = true;
+    dialog_heading(ui, &area, "Your name and colour");
+    Rect row = cut_top(&area, CONTROL_HEIGHT, GAP_SMALL);
+    bool same = strcmp(field_text(&dialog->name), you->name) == 0;
+    bool rename = ui_button_right(ui, &row, &(Button){"rename", "Rename", .disabled = same});
+    rename |= ui_field(ui, row, &dialog->name, &(FieldStyle){"own-name"}) == FIELD_ENTERED;
+    if (rename && !same)
+        desk_send_text(desk, "player.set", "name", field_text(&dialog->name));
+    swatch_row(desk, cut_top(&area, CONTROL_HEIGHT, PADDING), you->color);
+    dialog_heading(ui, &area, "In this room");
+}
+
+static void gm_controls(PlayersDialog *dialog, Desk *desk, Rect *row, const Player *player) {
+    Ui *ui = desk->ui;
+    bool sure = strcmp(buffer_text(&dialog->removing), player->id) == 0;
+    Button remove = {"remove", "Remove", .kind = BUTTON_DANGER, .small = true, .on = sure};
+    Rect place = cut_right(row, button_width(ui, &remove), PADDING);
+    remove.label = sure ? "Sure?" : remove.label;
+    if (strcmp(player->id, desk->scene.you) != 0 && ui_button(ui, place, &remove)) {
+        buffer_truncate(&dialog->removing, 0);
+        if (sure)
+            desk_send_text(desk, "player.remove", "player", player->id);
+        else
+            buffer_append_text(&dialog->removing, player->id);
+    }
+    for (Role role = ROLE_COUNT; role-- > 0;) {
+        Button button = {role_name(role), role_titles[role], .kind = BUTTON_QUIET, .small = true,
+                         .on = role == player->role};
+        if (ui_button_right(ui, row, &button) && !button.on) {
+            Buffer command = command_begin("player.set");
+            json_text(&command, "player", player->id);
+            json_text(&command, "role", role_name(role));
+            desk_send(desk, &command);
+        }
+    }
+}
+
+static void player_row(PlayersDialog *dialog, Desk *desk, Rect row, const Player *player) {
+    Ui *ui = desk->ui;
+    row = rect_centered(row, row.w, CHIP_HEIGHT);
+    ui_note(ui, "player", player->name, row);
+    if (desk_is_gm(desk))
+        gm_controls(dialog, desk, &row, player);
+    else
+        cut_right(
+            &row,
+            ui_label(ui, row, role_titles[player->role], TYPE_SMALL, COLOR_MUTED, ALIGN_RIGHT),
+            GAP);
+    draw_player_dot(ui, &row, player);
+    cut_left(&row, ui_label(ui, row, player->name, TYPE_BODY, COLOR_TEXT, ALIGN_LEFT), GAP);
+    if (!player->connected && row.w > 2 * MARGIN)
+        ui_label(ui, row, "away", TYPE_SMALL, COLOR_FAINT, ALIGN_LEFT);
+}
+
+bool players_dialog_pass(PlayersDialog *dialog, Desk *desk) {
+    Ui *ui = desk->ui;
+    const Roster *roster = &desk->scene.roster;
+    const Player *you = scene_you(&desk->scene);
+    const bool editable = you && you->role != ROLE_WATCHER;
+    const float list_height = ROW_HEIGHT * roster->count;
+    bool closed;
+    Rect area = dialog_frame(ui, "Players", WIDTH, editable * OWN_HEIGHT + list_height, &closed);
+    if (editable)
+        own_rows(dialog, desk, cut_top(&area, OWN_HEIGHT, 0), you);
+    Rect list = ui_scroll_begin(ui, &dialog->scroll, area, list_height);
+    for (size_t i = 0; i < roster->count; i++) {
+        Rect row = cut_top(&list, ROW_HEIGHT, 0);
+        if (ui_in_view(ui, row))
+            player_row(dialog, desk, row, &roster->players[i]);
+    }
+    ui_scroll_end(ui, &dialog->scroll);
+    return closed || ui_hotkey(ui, SDLK_p);
+}
+
+void players_dialog_finish(PlayersDialog *dialog) {
+    field_finish(&dialog->name);
+    buffer_finish(&dialog->removing);
+}

@@ -1,0 +1,191 @@
+#include "roll_bar.h"
+
+#include <stdlib.h>
+
+#include "alloc.h"
+#include "handful.h"
+
+#define BAR_WIDTH 580.0f
+#define DICE_HEIGHT 50.0f
+#define DIE_ICON_SIZE 26.0f
+#define BADGE_SIZE 17.0f
+#define MACRO_WIDTH 150.0f
+#define INSET 10.0f
+
+static const struct {
+    const char *die;
+    Icon icon;
+} dice[] = {
+    {"d4", ICON_D4},   {"d6", ICON_D6},   {"d8", ICON_D8},     {"d10", ICON_D10},
+    {"d12", ICON_D12}, {"d20", ICON_D20}, {"d100", ICON_D100}, {"dF", ICON_FATE},
+};
+
+void roll_bar_roll(RollBar *bar, Desk *desk, const char *notation) {
+    buffer_truncate(&bar->sent, 0);
+    buffer_append_text(&bar->sent, notation);
+    buffer_truncate(&bar->error, 0);
+    bar->ref = session_roll(desk->session, notation, visibility_name(bar->visibility));
+}
+
+bool roll_bar_notice(RollBar *bar, Desk *desk, const Notice *notice) {
+    if (notice->ref != bar->ref)
+        return false;
+    if (notice->type == NOTICE_REPLY) {
+        buffer_truncate(&bar->last, 0);
+        buffer_append_text(&bar->last, buffer_text(&bar->sent));
+        return true;
+    }
+    /* Something newer is being typed: leave it be. */
+    if (*field_text(&bar->line))
+        return false;
+    field_set(&bar->line, buffer_text(&bar->sent));
+    if (notice->problem.code == PROBLEM_BAD_NOTATION)
+        field_mark(&bar->line, notice->problem.at);
+    buffer_append_text(&bar->error, notice->problem.message);
+    if (!desk->ui->focus && !desk->dialog)
+        ui_focus(desk->ui, &bar->line);
+    return true;
+}
+
+static void change_handful(RollBar *bar, Ui *ui, const char *die, int change) {
+    char *notation = handful_change(field_text(&bar->line), die, change);
+    field_set(&bar->line, notation);
+    free(notation);
+    buffer_truncate(&bar->error, 0);
+    ui_focus(ui, &bar->line);
+}
+
+static void die_button(RollBar *bar, Ui *ui, Rect rect, const char *die, Icon icon) {
+    int count = handful_count(field_text(&bar->line), die);
+    Button button = {die, .kind = BUTTON_QUIET, .on = count > 0,
+                     .tip = count ? "Right-click takes one away" : NULL};
+    if (ui_button(ui, rect, &button))
+        change_handful(bar, ui, die, 1);
+    if (ui_clicked(ui, rect, SDL_BUTTON_RIGHT))
+        change_handful(bar, ui, die, -1);
+    Rect face = rect_inset(rect, 0, 2);
+    ui_label(ui, cut_bottom(&face, BADGE_SIZE, 0), die, TYPE_SMALL,
+             count ? COLOR_ACCENT : COLOR_MUTED, ALIGN_CENTER);
+    icon_draw(&ui->sketch, icon, face, DIE_ICON_SIZE, count ? COLOR_ACCENT : COLOR_TEXT);
+    if (count > 0) {
+        char *text = alloc_format("%d", count);
+        float width = float_max(BADGE_SIZE, ui_text_width(ui, text, TYPE_SMALL_BOLD) + GAP);
+        Rect badge = {rect.x + rect.w - width + 2, rect.y - GAP_SMALL, width, BADGE_SIZE};
+        sketch_fill(&ui->sketch, badge, BADGE_SIZE, COLOR_ACCENT);
+        ui_label(ui, badge, text, TYPE_SMALL_BOLD, COLOR_ON_ACCENT, ALIGN_CENTER);
+        free(text);
+    }
+}
+
+static void dice_row(RollBar *bar, Ui *ui, Rect row) {
+    Rect number = cut_right(&row, 2 * CHIP_HEIGHT + GAP_SMALL, GAP);
+    number = rect_centered(number, number.w, CHIP_HEIGHT);
+    if (ui_button_left(ui, &number,
+                       &(Button){"minus", .icon = ICON_MINUS, .tip = "Subtract 1", .small = true}))
+        change_handful(bar, ui, "", -1);
+    if (ui_button_left(ui, &number,
+                       &(Button){"plus", .icon = ICON_PLUS, .tip = "Add 1", .small = true}))
+        change_handful(bar, ui, "", 1);
+    const size_t count = COUNT_OF(dice);
+    const float width = (row.w + GAP_SMALL) / count - GAP_SMALL;
+    for (size_t i = 0; i < count; i++)
+        die_button(bar, ui, cut_left(&row, width, GAP_SMALL), dice[i].die, dice[i].icon);
+}
+
+static void secrecy_button(RollBar *bar, Ui *ui, Rect *row) {
+    static const Button buttons[] = {
+        [SHOWN_TO_ALL] = {"secrecy", "Public", ICON_EYE, "Everyone sees your rolls"},
+        [SHOWN_TO_GM] = {"secrecy", "To GM", ICON_LOCK, "Only you and the GM see your rolls",
+                         .on = true},
+        [SHOWN_TO_SELF] = {"secrecy", "Secret", ICON_LOCK, "Only you see your rolls", .on = true},
+    };
+    float width = button_width(ui, &buttons[SHOWN_TO_GM]);
+    if (ui_button(ui, cut_right(row, width, GAP_SMALL), &buttons[bar->visibility]))
+        bar->visibility = (bar->visibility + 1) % COUNT_OF(buttons);
+}
+
+/* Enter opens the line, and so does starting to type a roll. */
+static void open_by_keyboard(RollBar *bar, Desk *desk) {
+    Ui *ui = desk->ui;
+    bool typing = ui->event && ui->event->type == SDL_TEXTINPUT && !ui->focus && !ui->modal &&
+                  !desk->rig.first_person && strchr("0123456789dD/@({", ui->event->text.text[0]);
+    if (typing || ui_hotkey(ui, SDLK_RETURN))
+        ui_focus(ui, &bar->line);
+}
+
+static void line_row(RollBar *bar, Desk *desk, Rect row, TextField *next) {
+    Ui *ui = desk->ui;
+    const char *text = field_text(&bar->line);
+    bool blank = !text[strspn(text, " ")];
+    bool roll = ui_button_right(
+        ui, &row, &(Button){"roll", "Roll", .kind = BUTTON_PRIMARY, .disabled = blank});
+    if (ui_button_right(ui, &row,
+                        &(Button){"again", .icon = ICON_AGAIN, .tip = "Roll again  (R)",
+                                  .hotkey = SDLK_r, .disabled = !bar->last.size}))
+        roll_bar_roll(bar, desk, buffer_text(&bar->last));
+    secrecy_button(bar, ui, &row);
+
+    open_by_keyboard(bar, desk);
+    FieldStyle style = {"notation",
+                        ui->focus == &bar->line ? "2d6+3, 4d6kh3, d20 adv…"
+                                                : "Click dice, or press Enter to type",
+                        .next = next};
+    FieldOutcome outcome = ui_field(ui, row, &bar->line, &style);
+    if (outcome == FIELD_CHANGED)
+        buffer_truncate(&bar->error, 0);
+    if (!roll && outcome != FIELD_ENTERED)
+        return;
+    if (!blank) {
+        roll_bar_roll(bar, desk, field_text(&bar->line));
+        field_commit(&bar->line);
+    }
+    ui_focus(ui, NULL);
+}
+
+/* As many as fit; the button at the end turns to the next of them. */
+static void macro_row(RollBar *bar, Desk *desk, Rect row) {
+    Ui *ui = desk->ui;
+    Button more = {"more-macros", "More", .kind = BUTTON_QUIET, .small = true};
+    Rect more_place = cut_right(&row, button_width(ui, &more), GAP_SMALL);
+    int index = bar->first_macro;
+    const cJSON *macro = cJSON_GetArrayItem(desk->scene.macros, index);
+    for (; macro && macro->string; macro = macro->next, index++) {
+        Button button = {"macro", macro->string, .tip = macro->valuestring, .small = true};
+        float width = float_min(button_width(ui, &button), MACRO_WIDTH);
+        if (width > row.w)
+            break;
+        if (ui_button(ui, cut_left(&row, width, GAP_SMALL), &button)) {
+            char *notation = alloc_format("@%s", macro->string);
+            roll_bar_roll(bar, desk, notation);
+            free(notation);
+        }
+    }
+    if (index == bar->first_macro ||
+        ((macro || bar->first_macro) && ui_button(ui, more_place, &more)))
+        bar->first_macro = macro ? index : 0;
+}
+
+void roll_bar_pass(RollBar *bar, Desk *desk, Rect *stage, TextField *next) {
+    Ui *ui = desk->ui;
+    bool has_macros = desk->scene.macros && desk->scene.macros->child;
+    float height =
+        2 * INSET + DICE_HEIGHT + GAP + CONTROL_HEIGHT + has_macros * (CHIP_HEIGHT + GAP);
+    cut_bottom(stage, PADDING, 0);
+    Rect panel = cut_bottom(stage, height, GAP);
+    panel = rect_centered(panel, float_min(BAR_WIDTH, panel.w - 2 * PADDING), height);
+    ui_panel(ui, "roll bar", panel);
+    Rect inner = rect_inset(panel, INSET, INSET);
+    if (has_macros)
+        macro_row(bar, desk, cut_top(&inner, CHIP_HEIGHT, GAP));
+    dice_row(bar, ui, cut_top(&inner, DICE_HEIGHT, GAP));
+    line_row(bar, desk, inner, next);
+    if (bar->error.size)
+        draw_bubble(ui, *stage, false, "error", buffer_text(&bar->error), COLOR_BAD);
+}
+
+void roll_bar_finish(RollBar *bar) {
+    field_finish(&bar->line);
+    buffer_finish(&bar->last);
+    buffer_finish(&bar->sent);
+    buffer_finish(&bar->error);
+}

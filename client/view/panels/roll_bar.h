@@ -1,0 +1,25 @@
+/* The bar for rolling: dice to click, the notation line, secrecy, "again" and the macros. */
+#pragma once
+
+#include "desk.h"
+
+/* Zeroed, it is ready. */
+typedef struct {
+    TextField line;
+    Visibility visibility;
+    Buffer last; /* the roll that "again" repeats */
+    Buffer sent; /* the roll that `ref` awaits */
+    int ref;
+    Buffer error; /* why the line was refused */
+    int first_macro;
+} RollBar;
+
+/* Cuts its place off the bottom of `stage`. `next` is where Tab goes. */
+void roll_bar_pass(RollBar *bar, Desk *desk, Rect *stage, TextField *next);
+
+void roll_bar_roll(RollBar *bar, Desk *desk, const char *notation);
+
+/* True if this was the answer to its roll. */
+bool roll_bar_notice(RollBar *bar, Desk *desk, const Notice *notice);
+
+void roll_bar_finish(RollBar *bar);

@@ -1,0 +1,95 @@
+#include "room_screen.h"
+
+#include "captions.h"
+
+static void close_dialogs(Dialogs *dialogs) {
+    players_dialog_finish(&dialogs->players);
+    room_dialog_finish(&dialogs->room);
+    macros_dialog_finish(&dialogs->macros);
+    stats_dialog_finish(&dialogs->stats);
+    *dialogs = (Dialogs){0};
+}
+
+static bool dialog_pass(Dialogs *dialogs, Desk *desk) {
+    switch (desk->dialog) {
+    case DIALOG_PLAYERS:
+        return players_dialog_pass(&dialogs->players, desk);
+    case DIALOG_ROOM:
+        return room_dialog_pass(&dialogs->room, desk);
+    case DIALOG_MACROS:
+        return macros_dialog_pass(&dialogs->macros, desk);
+    case DIALOG_STATS:
+        return stats_dialog_pass(&dialogs->stats, desk);
+    case DIALOG_HELP:
+        return help_dialog_pass(desk);
+    default:
+        return false;
+    }
+}
+
+/* The dice are framed in the free part, below the place for the result. */
+static void aim_cameras(Desk *desk, Rect free) {
+    if (!desk->rig.first_person)
+        cut_top(&free, RESULT_HEIGHT, GAP);
+    desk->rig.viewport = viewport_of(desk->ui, free);
+}
+
+void room_screen_pass(RoomScreen *screen, Desk *desk) {
+    Ui *ui = desk->ui;
+    const Player *you = scene_you(&desk->scene);
+    ui->modal = desk->dialog != DIALOG_NONE;
+    if (!ui->modal && ui_key(ui, SDLK_ESCAPE)) {
+        desk->rig.first_person &= ui->focus != NULL;
+        ui_focus(ui, NULL);
+    }
+    stage_pass(&screen->stage, desk);
+    if (desk->rig.seated)
+        captions_pass(desk, screen->free);
+
+    Rect free = ui->window;
+    sidebar_pass(&screen->sidebar, desk, &free, &screen->bar);
+    if (you && you->role != ROLE_WATCHER)
+        roll_bar_pass(&screen->bar, desk, &free, &screen->sidebar.chat);
+    const Rect above_bar = free;
+    rail_pass(&screen->rail, desk, &free);
+    cut_top(&free, PADDING, 0);
+    screen->free = rect_inset(free, GAP, 0);
+    aim_cameras(desk, screen->free);
+
+    if (desk->dialog && !ui->modal)
+        ui_focus(ui, NULL);
+    if (dialog_pass(&screen->dialogs, desk)) {
+        ui_focus(ui, NULL);
+        close_dialogs(&screen->dialogs);
+        desk->dialog = DIALOG_NONE;
+    }
+    if (screen->offline)
+        draw_bubble(ui, screen->free, true, "offline", "The connection is lost. Reconnecting…",
+                    COLOR_BAD);
+    desk_draw_toast(desk, above_bar);
+}
+
+void room_screen_notice(RoomScreen *screen, Desk *desk, const Notice *notice) {
+    if (notice->type == NOTICE_OFFLINE) {
+        screen->offline = true;
+    } else if (notice->type == NOTICE_WELCOME) {
+        screen->offline = false;
+        screen->stage.told = (Look){0};
+    } else if (notice->type == NOTICE_ALARM) {
+        desk_toast(desk, COLOR_BAD, notice->problem.message);
+    } else if (notice->type == NOTICE_REPLY || notice->type == NOTICE_REFUSED) {
+        sidebar_notice(&screen->sidebar, notice);
+        bool claimed = roll_bar_notice(&screen->bar, desk, notice) ||
+                       macros_dialog_notice(&screen->dialogs.macros, desk, notice) ||
+                       stats_dialog_notice(&screen->dialogs.stats, desk, notice);
+        if (!claimed && notice->type == NOTICE_REFUSED)
+            desk_toast(desk, COLOR_BAD, notice->problem.message);
+    }
+}
+
+void room_screen_finish(RoomScreen *screen) {
+    roll_bar_finish(&screen->bar);
+    sidebar_finish(&screen->sidebar);
+    close_dialogs(&screen->dialogs);
+    *screen = (RoomScreen){0};
+}

@@ -1,0 +1,32 @@
+/* The screen inside a room: lays out its panels, and hands each the answers that it awaits. */
+#pragma once
+
+#include "rail.h"
+#include "sidebar.h"
+#include "stage.h"
+#include "stats_dialog.h"
+
+/* Only the open one holds anything. */
+typedef struct {
+    PlayersDialog players;
+    RoomDialog room;
+    MacrosDialog macros;
+    StatsDialog stats;
+} Dialogs;
+
+/* Zeroed, it is ready. */
+typedef struct {
+    Stage stage;
+    Rail rail;
+    RollBar bar;
+    Sidebar sidebar;
+    Dialogs dialogs;
+    Rect free; /* what the panels left in the last pass */
+    bool offline;
+} RoomScreen;
+
+void room_screen_pass(RoomScreen *screen, Desk *desk);
+void room_screen_notice(RoomScreen *screen, Desk *desk, const Notice *notice);
+
+/* Leaves it zeroed. */
+void room_screen_finish(RoomScreen *screen);

@@ -1,0 +1,130 @@
+#include "sidebar.h"
+
+#include <stdlib.h>
+
+#include "alloc.h"
+#include "handful.h"
+#include "json_get.h"
+
+#define WINDOW_SHARE 0.25f
+#define NARROWEST 256.0f
+#define WIDEST 360.0f
+#define NAME_WIDTH 110.0f
+
+static void title_row(Desk *desk, Rect row) {
+    Ui *ui = desk->ui;
+    const cJSON *room = desk->scene.room;
+    if (ui_button_right(ui, &row,
+                        &(Button){"invite", "Invite", ICON_LINK,
+                                  "Copy the link with which friends join", .small = true,
+                                  .on = true})) {
+        AddressText own = address_invite(session_address(desk->session));
+        desk_copy(desk, json_get_text(room, "invite", own.text),
+                  "Invite copied: send it to a friend");
+    }
+    if (desk_is_gm(desk) &&
+        ui_button_right(ui, &row,
+                        &(Button){"room", .icon = ICON_PENCIL, .tip = "Room settings",
+                                  .kind = BUTTON_QUIET, .small = true}))
+        desk->dialog = DIALOG_ROOM;
+    ui_label(ui, row, json_get_text(room, "name", ""), TYPE_HEADING, COLOR_TEXT, ALIGN_LEFT);
+}
+
+/* As many of those who are here as fit. It all opens the list of players. */
+static void people_row(Desk *desk, Rect row) {
+    Ui *ui = desk->ui;
+    const Roster *roster = &desk->scene.roster;
+    if (ui_button(
+            ui, rect_inset(row, -GAP_SMALL, 0),
+            &(Button){"players", .tip = "Players  (P)", .kind = BUTTON_QUIET, .hotkey = SDLK_p}))
+        desk->dialog = DIALOG_PLAYERS;
+    row = rect_inset(row, 2, 0);
+    char *count = alloc_format("%zu", roster->count);
+    cut_right(&row, ui_label(ui, row, count, TYPE_SMALL, COLOR_MUTED, ALIGN_RIGHT), GAP_SMALL);
+    free(count);
+    icon_draw(&ui->sketch, ICON_PEOPLE, cut_right(&row, ICON_SIZE, GAP), ICON_SIZE - 2,
+              COLOR_MUTED);
+    for (size_t i = 0; i < roster->count && row.w > 2 * MARGIN; i++) {
+        const Player *player = &roster->players[i];
+        if (!player->connected)
+            continue;
+        draw_player_dot(ui, &row, player);
+        Rect name = {row.x, row.y, float_min(row.w, NAME_WIDTH), row.h};
+        cut_left(&row, ui_label(ui, name, player->name, TYPE_SMALL, COLOR_MUTED, ALIGN_LEFT),
+                 PADDING);
+    }
+}
+
+static void send_line(Sidebar *sidebar, Desk *desk, RollBar *bar, bool as_roll) {
+    const char *text = field_text(&sidebar->chat);
+    if (as_roll) {
+        roll_bar_roll(bar, desk, text);
+    } else {
+        buffer_truncate(&sidebar->sent, 0);
+        buffer_append_text(&sidebar->sent, text);
+        sidebar->ref = desk_send_text(desk, "chat", "text", text);
+    }
+    field_commit(&sidebar->chat);
+    sidebar->doubting = false;
+    sidebar->log.below = sidebar->log.anchor = 0;
+    if (as_roll || desk->rig.first_person)
+        ui_focus(desk->ui, NULL);
+}
+
+static void doubt_row(Sidebar *sidebar, Desk *desk, Rect row, RollBar *bar) {
+    Ui *ui = desk->ui;
+    if (ui_button_right(ui, &row, &(Button){"say-it", "Say it", .small = true}))
+        send_line(sidebar, desk, bar, false);
+    if (ui_button_right(ui, &row,
+                        &(Button){"roll-it", "Roll it", .kind = BUTTON_PRIMARY, .small = true}))
+        send_line(sidebar, desk, bar, true);
+    ui_label(ui, row, "Is this a roll?", TYPE_BODY, COLOR_ACCENT, ALIGN_LEFT);
+}
+
+static void chat_row(Sidebar *sidebar, Desk *desk, Rect row, RollBar *bar) {
+    Ui *ui = desk->ui;
+    if (ui_hotkey(ui, SDLK_t))
+        ui_focus(ui, &sidebar->chat);
+    FieldStyle style = {"say", ui->focus == &sidebar->chat ? "Say something" : "Press T to chat",
+                        .next = &bar->line};
+    FieldOutcome outcome = ui_field(ui, row, &sidebar->chat, &style);
+    if (outcome == FIELD_CHANGED)
+        sidebar->doubting = false;
+    if (outcome != FIELD_ENTERED)
+        return;
+    const char *text = field_text(&sidebar->chat);
+    LineKind kind = line_kind(text);
+    if (!text[strspn(text, " ")])
+        ui_focus(ui, &bar->line);
+    else if (kind == LINE_LIKE_A_ROLL)
+        sidebar->doubting = true;
+    else
+        send_line(sidebar, desk, bar, kind == LINE_ROLL_COMMAND);
+}
+
+void sidebar_pass(Sidebar *sidebar, Desk *desk, Rect *window, RollBar *bar) {
+    Ui *ui = desk->ui;
+    Rect panel = cut_right(window, float_clamp(window->w * WINDOW_SHARE, NARROWEST, WIDEST), 0);
+    ui_surface(ui, "sidebar", panel);
+    sketch_fill(&ui->sketch, panel, 0, COLOR_PANEL);
+    Rect inner = rect_inset(panel, PADDING, PADDING);
+    title_row(desk, cut_top(&inner, CHIP_HEIGHT, GAP_SMALL));
+    people_row(desk, cut_top(&inner, CHIP_HEIGHT, GAP_SMALL));
+    sketch_fill(&ui->sketch, rect_inset(cut_top(&inner, 1, 0), -PADDING, 0), 0, COLOR_LINE);
+    chat_row(sidebar, desk, cut_bottom(&inner, CONTROL_HEIGHT, GAP), bar);
+    if (sidebar->doubting)
+        doubt_row(sidebar, desk, cut_bottom(&inner, CHIP_HEIGHT, GAP), bar);
+    log_view_pass(&sidebar->log, desk, inner);
+}
+
+void sidebar_notice(Sidebar *sidebar, const Notice *notice) {
+    if (notice->type == NOTICE_REFUSED && notice->ref == sidebar->ref &&
+        !*field_text(&sidebar->chat))
+        field_set(&sidebar->chat, buffer_text(&sidebar->sent));
+}
+
+void sidebar_finish(Sidebar *sidebar) {
+    log_view_finish(&sidebar->log);
+    field_finish(&sidebar->chat);
+    buffer_finish(&sidebar->sent);
+}

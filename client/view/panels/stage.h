@@ -1,0 +1,18 @@
+/* The pointer and the keys over the table itself: steering the cameras, and pointing at dice. */
+#pragma once
+
+#include "desk.h"
+
+/* Zeroed, it is ready. */
+typedef struct {
+    int button; /* the one being dragged, or 0 */
+    Vec2 dragged_from;
+    Look told; /* where the others last heard that this player is */
+    double told_at;
+} Stage;
+
+/* Comes first in a pass, under the panels. */
+void stage_pass(Stage *stage, Desk *desk);
+
+/* Whether the mouse turns the head, with no pointer. */
+bool stage_holds_mouse(const Desk *desk);

@@ -1,0 +1,117 @@
+#include "start_screen.h"
+
+#include <stdlib.h>
+
+#include "alloc.h"
+#include "dialog.h"
+
+#define PANEL_WIDTH 400.0f
+#define SIDE_MARGIN 32.0f
+#define ACTION_WIDTH 104.0f
+#define FORM_HEIGHT 372.0f
+#define RECENT_HEIGHT 44.0f
+#define MOST_RECENT 6
+
+static bool new_room_row(StartScreen *screen, Ui *ui, Rect row, Address *address) {
+    bool asked = ui_button(ui, cut_right(&row, ACTION_WIDTH, GAP),
+                           &(Button){"new-room", "New room", .kind = BUTTON_PRIMARY});
+    FieldStyle style = {"server", DEFAULT_SERVER, .next = &screen->invite};
+    asked |= ui_field(ui, row, &screen->server, &style) == FIELD_ENTERED;
+    const char *text = field_text(&screen->server);
+    return asked && address_parse(*text ? text : DEFAULT_SERVER, address, &screen->problem);
+}
+
+static bool join_row(StartScreen *screen, Ui *ui, Rect row, Address *address) {
+    bool asked = ui_button(ui, cut_right(&row, ACTION_WIDTH, GAP), &(Button){"join", "Join"});
+    if (ui_button_right(ui, &row,
+                        &(Button){"watch", .icon = ICON_EYE, .tip = "Join only to watch",
+                                  .kind = BUTTON_QUIET, .on = screen->watcher}))
+        screen->watcher = !screen->watcher;
+    /* An invite pasted with no field chosen can only be meant for this one. */
+    if (!ui->focus && !ui->modal && ui->event && ui->event->type == SDL_KEYDOWN &&
+        ui->event->key.keysym.mod & KMOD_CTRL)
+        ui_focus(ui, &screen->invite);
+    FieldStyle style = {"invite", "Paste it here", .next = &screen->name};
+    asked |= ui_field(ui, row, &screen->invite, &style) == FIELD_ENTERED;
+    return asked && address_parse_invite(field_text(&screen->invite), address, &screen->problem);
+}
+
+static bool recent_row(StartScreen *screen, Ui *ui, Rect row, const SavedRoom *room,
+                       Address *address) {
+    bool asked = ui_button(ui, row, &(Button){"recent"});
+    Rect lines = rect_inset(row, PADDING, GAP_SMALL);
+    ui_label(ui, cut_top(&lines, LINE_HEIGHT, 0), room->room_name, TYPE_BOLD, COLOR_TEXT,
+             ALIGN_LEFT);
+    char *where = alloc_format("as %s, on %s", room->player_name, room->server);
+    ui_label(ui, lines, where, TYPE_SMALL, COLOR_FAINT, ALIGN_LEFT);
+    free(where);
+    char *invite = alloc_format("%s/r/%s", room->server, room->room);
+    asked = asked && address_parse_invite(invite, address, &screen->problem);
+    free(invite);
+    return asked;
+}
+
+static bool status_row(StartScreen *screen, Desk *desk, Rect *area) {
+    Ui *ui = desk->ui;
+    if (desk->session) {
+        Rect row = cut_top(area, CHIP_HEIGHT, 0);
+        ui_label(ui, row, "Connecting…", TYPE_BODY, COLOR_ACCENT, ALIGN_LEFT);
+        return ui_button_right(ui, &row, &(Button){"cancel", "Cancel", .small = true});
+    }
+    if (screen->problem.code) {
+        ui_note(ui, "error", screen->problem.message,
+                (Rect){area->x, area->y, area->w, LINE_HEIGHT});
+        ui_text(ui, area, screen->problem.message, TYPE_BODY, COLOR_BAD);
+    } else if (settings_trouble(desk->settings)) {
+        ui_text(ui, area, settings_trouble(desk->settings), TYPE_SMALL, COLOR_ACCENT);
+    }
+    return false;
+}
+
+static void draw_title(Ui *ui, Rect *area) {
+    Rect row = cut_top(area, TYPE_DISPLAY.size + GAP, 0);
+    icon_draw(&ui->sketch, ICON_D20, cut_left(&row, TYPE_DISPLAY.size, PADDING), TYPE_DISPLAY.size,
+              COLOR_ACCENT);
+    ui_label(ui, row, "diecast", TYPE_DISPLAY, COLOR_TEXT, ALIGN_LEFT);
+    ui_label(ui, cut_top(area, CHIP_HEIGHT, MARGIN), "Real dice, thrown together.", TYPE_FIELD,
+             COLOR_MUTED, ALIGN_LEFT);
+}
+
+StartWish start_screen_pass(StartScreen *screen, Desk *desk, Address *address) {
+    Ui *ui = desk->ui;
+    Rect free = ui->window, panel = cut_left(&free, PANEL_WIDTH, 0);
+    desk->rig.viewport = viewport_of(ui, free);
+    ui_surface(ui, "start", ui->window);
+    sketch_fill(&ui->sketch, panel, 0, COLOR_PANEL);
+    Rect area = rect_inset(panel, SIDE_MARGIN, SIDE_MARGIN);
+    cut_top(&area, float_max(area.h - FORM_HEIGHT - 3 * RECENT_HEIGHT, 0) / 3, 0);
+    draw_title(ui, &area);
+
+    dialog_heading(ui, &area, "Your name");
+    if (ui_field(ui, cut_top(&area, CONTROL_HEIGHT, PADDING), &screen->name,
+                 &(FieldStyle){"name", .next = &screen->server}) == FIELD_ENTERED)
+        ui_focus(ui, &screen->server);
+    dialog_heading(ui, &area, "Start a room on this server");
+    bool enter = new_room_row(screen, ui, cut_top(&area, CONTROL_HEIGHT, PADDING), address);
+    dialog_heading(ui, &area, "Or join with an invite");
+    enter |= join_row(screen, ui, cut_top(&area, CONTROL_HEIGHT, PADDING), address);
+    if (status_row(screen, desk, &area))
+        return START_CANCEL;
+
+    cut_top(&area, GAP, 0);
+    SavedRoom room;
+    for (size_t i = 0; i < MOST_RECENT && area.h >= RECENT_HEIGHT + (i ? 0 : LINE_HEIGHT) &&
+                       settings_recent_room(desk->settings, i, &room);
+         i++) {
+        if (i == 0)
+            dialog_heading(ui, &area, "Recent rooms");
+        enter |= recent_row(screen, ui, cut_top(&area, RECENT_HEIGHT, GAP_SMALL), &room, address);
+    }
+    return enter ? START_ENTER : START_NOTHING;
+}
+
+void start_screen_finish(StartScreen *screen) {
+    field_finish(&screen->name);
+    field_finish(&screen->server);
+    field_finish(&screen->invite);
+}

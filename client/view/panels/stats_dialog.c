@@ -1,0 +1,150 @@
+#include "stats_dialog.h"
+
+#include <stdlib.h>
+
+#include "alloc.h"
+#include "api_limits.h"
+#include "json_get.h"
+
+#define WIDTH 620.0f
+#define CHART_HEIGHT 124.0f
+#define COLUMNS 2
+#define MOST_NUMBERED_BARS 20
+
+static void refresh(StatsDialog *dialog, Desk *desk) {
+    if (dialog->held_through && scene_settled_through(&desk->scene, dialog->held_through)) {
+        cJSON_Delete(dialog->shown);
+        dialog->shown = dialog->held;
+        dialog->held = NULL;
+        dialog->held_through = 0;
+    }
+    if (dialog->ref || dialog->held || (dialog->asked && dialog->asked_at == desk->scene.landings))
+        return;
+    dialog->asked = true;
+    dialog->asked_at = desk->scene.landings;
+    char *path = alloc_format("/stats%s%s", dialog->own ? "?player=" : "",
+                              dialog->own ? desk->scene.you : "");
+    dialog->ref = session_get(desk->session, path);
+    free(path);
+}
+
+bool stats_dialog_notice(StatsDialog *dialog, Desk *desk, const Notice *notice) {
+    if (notice->ref != dialog->ref)
+        return false;
+    dialog->ref = 0;
+    if (notice->type == NOTICE_REFUSED) {
+        cJSON_Delete(dialog->held);
+        dialog->held = NULL;
+        return false;
+    }
+    if (dialog->held) {
+        dialog->held_through = json_get_integer(notice->json, "seq", 1);
+    } else {
+        dialog->held = cJSON_Duplicate(notice->json, true);
+        dialog->ref = session_get(desk->session, "");
+    }
+    return true;
+}
+
+typedef struct {
+    double counts[LIMIT_STATS_SIDES];
+    int sides, lowest; /* the value of the first count */
+    double thrown, sum, most;
+} Histogram;
+
+static Histogram histogram_of(const cJSON *die) {
+    Histogram h = {.lowest = strcmp(die->string, "F") == 0 ? -1 : 1};
+    const cJSON *item;
+    cJSON_ArrayForEach(item, json_get(die, "counts")) {
+        if (h.sides == LIMIT_STATS_SIDES)
+            break;
+        double count = fmax(cJSON_GetNumberValue(item), 0);
+        h.thrown += count;
+        h.sum += count * (h.lowest + h.sides);
+        h.most = fmax(h.most, count);
+        h.counts[h.sides++] = count;
+    }
+    return h;
+}
+
+static void draw_bars(Ui *ui, Rect area, const Histogram *h) {
+    Rect numbers = cut_bottom(&area, LINE_HEIGHT - GAP_SMALL, 2);
+    const float step = area.w / h->sides, gap = step > GAP ? 2 : 0;
+    const int every = h->sides <= 12 ? 1 : h->sides <= MOST_NUMBERED_BARS ? 2 : h->sides / 5;
+    for (int i = 0; i < h->sides; i++) {
+        Rect slot = {area.x + i * step, area.y, step, area.h}, bar = rect_inset(slot, gap / 2, 0);
+        char text[48];
+        bar = cut_bottom(&bar, float_max(area.h * h->counts[i] / h->most, 1), 0);
+        sketch_fill(&ui->sketch, bar, gap, ui_hovered(ui, slot) ? COLOR_TEXT : COLOR_ACCENT);
+        snprintf(text, sizeof text, "%d came up %.0f×", h->lowest + i, h->counts[i]);
+        ui_tip(ui, slot, text);
+        snprintf(text, sizeof text, "%d", h->lowest + i);
+        if ((i + 1) % every == 0)
+            ui_label(ui, rect_centered((Rect){slot.x, numbers.y, step, numbers.h}, 2 * MARGIN, 0),
+                     text, (Type){TYPE_SMALL.size - 2}, COLOR_FAINT, ALIGN_CENTER);
+    }
+    /* The level that every bar tends to. */
+    float even = area.h * h->thrown / h->sides / h->most;
+    sketch_fill(&ui->sketch, (Rect){area.x, area.y + area.h - even, area.w, 1}, 0,
+                color_faded(COLOR_TEXT, 0.5f));
+}
+
+static void draw_chart(Ui *ui, Rect rect, const cJSON *die) {
+    Histogram h = histogram_of(die);
+    sketch_fill(&ui->sketch, rect, CONTROL_RADIUS, COLOR_RAISED);
+    Rect area = rect_inset(rect, PADDING, GAP), head = cut_top(&area, LINE_HEIGHT, GAP_SMALL);
+    char *name = alloc_format("d%s", die->string);
+    char *summary = alloc_format("%.0f thrown, mean %.2f", h.thrown, h.sum / fmax(h.thrown, 1));
+    ui_label(ui, head, name, TYPE_BOLD, COLOR_TEXT, ALIGN_LEFT);
+    ui_label(ui, head, summary, TYPE_SMALL, COLOR_MUTED, ALIGN_RIGHT);
+    ui_note(ui, "histogram", summary, rect);
+    free(name);
+    free(summary);
+    if (h.thrown > 0)
+        draw_bars(ui, area, &h);
+}
+
+static void whose_row(StatsDialog *dialog, Ui *ui, Rect row) {
+    const Button choices[] = {{"everyone", "Everyone", .small = true, .on = !dialog->own},
+                              {"mine", "Mine", .small = true, .on = dialog->own}};
+    for (int own = 0; own < 2; own++) {
+        if (ui_button_left(ui, &row, &choices[own]) && !choices[own].on) {
+            cJSON_Delete(dialog->held);
+            *dialog = (StatsDialog){.own = own, .shown = dialog->shown};
+        }
+    }
+    ui_label(ui, row, "Public rolls. The line is an even share.", TYPE_SMALL, COLOR_FAINT,
+             ALIGN_RIGHT);
+}
+
+bool stats_dialog_pass(StatsDialog *dialog, Desk *desk) {
+    Ui *ui = desk->ui;
+    refresh(dialog, desk);
+    const cJSON *dice = json_get(dialog->shown, "dice"), *die;
+    const int rows = cJSON_IsObject(dice) ? (cJSON_GetArraySize(dice) + COLUMNS - 1) / COLUMNS : 0;
+    const float height = float_max(rows, 1) * (CHART_HEIGHT + GAP) - GAP;
+    bool closed;
+    Rect area = dialog_frame(ui, "Statistics", WIDTH, CHIP_HEIGHT + PADDING + height, &closed);
+    whose_row(dialog, ui, cut_top(&area, CHIP_HEIGHT, PADDING));
+    if (rows == 0) {
+        ui_label(ui, area, dialog->shown ? "No dice have been thrown yet." : "Counting…", TYPE_BODY,
+                 COLOR_MUTED, ALIGN_CENTER);
+        return closed || ui_hotkey(ui, SDLK_h);
+    }
+    Rect grid = ui_scroll_begin(ui, &dialog->scroll, area, height), row = {0};
+    int index = 0;
+    cJSON_ArrayForEach(die, dice) {
+        if (index++ % COLUMNS == 0)
+            row = cut_top(&grid, CHART_HEIGHT, GAP);
+        Rect chart = cut_left(&row, (grid.w + GAP) / COLUMNS - GAP, GAP);
+        if (ui_in_view(ui, chart))
+            draw_chart(ui, chart, die);
+    }
+    ui_scroll_end(ui, &dialog->scroll);
+    return closed || ui_hotkey(ui, SDLK_h);
+}
+
+void stats_dialog_finish(StatsDialog *dialog) {
+    cJSON_Delete(dialog->shown);
+    cJSON_Delete(dialog->held);
+}

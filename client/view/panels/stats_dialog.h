@@ -1,0 +1,21 @@
+/* A histogram for each kind of die. The server counts a roll as soon as it is made, so each answer
+ * is held back until every roll that it could include has landed here. */
+#pragma once
+
+#include "dialog.h"
+
+/* Zeroed, it is ready to open. */
+typedef struct {
+    bool own; /* only this player's rolls */
+    cJSON *shown;
+    cJSON *held;
+    int64_t held_through; /* the room's `seq` just after `held` was counted; 0 until known */
+    int ref;              /* for `held`, and then for `held_through` */
+    bool asked;
+    int64_t asked_at; /* the scene's `landings` */
+    Scroll scroll;
+} StatsDialog;
+
+bool stats_dialog_pass(StatsDialog *dialog, Desk *desk);
+bool stats_dialog_notice(StatsDialog *dialog, Desk *desk, const Notice *notice);
+void stats_dialog_finish(StatsDialog *dialog);

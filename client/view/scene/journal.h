@@ -1,0 +1,75 @@
+/* The log of rolls, chat and notices. It keeps only the latest entries: the server has the rest. */
+#pragma once
+
+#include <cJSON.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define JOURNAL_MOST_ENTRIES 2000
+
+typedef enum { ENTRY_ROLL, ENTRY_CHAT, ENTRY_NOTICE, ENTRY_ALARM } EntryKind;
+typedef enum { SHOWN_TO_ALL, SHOWN_TO_GM, SHOWN_TO_SELF } Visibility;
+typedef enum { PROOF_NONE, PROOF_SIGNED, PROOF_REPLAYING, PROOF_REPLAYED, PROOF_FAILED } Proof;
+
+/* What one solid turned out to show. */
+typedef struct {
+    uint32_t body;
+    int32_t value; /* of the die that it is, or is a digit of */
+    bool kept, highest;
+} Outcome;
+
+typedef struct {
+    char *total;   /* "15"; "12, 9, 14" for repeats; "void" */
+    char *working; /* the roll's `text`, or why it is void */
+    char *warnings;
+    char *receipt;
+    Outcome *outcomes; /* only until the dice have been told */
+    size_t outcome_count;
+} Result;
+
+/* No string is NULL in the kinds that use it. */
+typedef struct {
+    EntryKind kind;
+    uint64_t serial; /* rises along the log, from 1 */
+    char *player, *name;
+    char *text; /* for a roll, its notation */
+
+    int64_t n, seq;
+    char *comment;
+    Visibility visibility;
+    bool hidden; /* this player may not see it */
+    bool revealed;
+    bool landed;
+    Proof proof;
+    Result sealed; /* read it through entry_result() */
+} Entry;
+
+/* Zeroed, it is empty. Pointers to entries are good until the next is added. */
+typedef struct {
+    Entry *entries;
+    size_t count, capacity;
+    uint64_t last_serial;
+} Journal;
+
+/* As the API spells it. */
+const char *visibility_name(Visibility visibility);
+
+/* NULL unless it is a roll that this player may see, and its dice have stopped. */
+const Result *entry_result(const Entry *entry);
+
+/* Frees the outcomes, which a huge roll has thousands of. */
+void entry_drop_outcomes(Entry *entry);
+
+void journal_clear(Journal *journal);
+
+Entry *journal_add(Journal *journal, EntryKind kind, const char *player, const char *name,
+                   const char *text);
+
+/* Adds the API's roll object, not yet landed, in place of any entry for the same roll. `name` is
+ * for a roll that carries none. */
+Entry *journal_add_roll(Journal *journal, const cJSON *roll, const char *name);
+
+Entry *journal_find_roll(const Journal *journal, int64_t n);
+
+/* The index of the first entry from that serial on; `count` if there is none. */
+size_t journal_index(const Journal *journal, uint64_t serial);

@@ -1,0 +1,62 @@
+#include "trace.h"
+
+#include "json_out.h"
+
+#define DECIMALS 4
+
+static void write_look(Buffer *out, const char *key, Look look) {
+    json_open(out, key, '{');
+    json_vec3(out, "position", look.eye);
+    json_decimal(out, "yaw", look.yaw, DECIMALS);
+    json_decimal(out, "pitch", look.pitch, DECIMALS);
+    json_close(out, '}');
+}
+
+static void write_die(Buffer *out, const Desk *desk, const Camera *camera, const DrawnDie *die) {
+    const DieShape *shape = &desk->scene.dice.shapes[die->kind];
+    json_open(out, NULL, '{');
+    json_text(out, "shape", shape->name);
+    json_pose(out, die->pose);
+    json_decimal(out, "dim", die->dim, DECIMALS);
+    json_decimal(out, "glow", die->glow, DECIMALS);
+    json_bool(out, "marked", die->marked);
+    Vec2 place;
+    float scale, pixels = desk->ui->sketch.scale;
+    if (camera_project(camera, die->pose.position, &place, &scale)) {
+        json_decimal(out, "x", place.x * pixels, 0);
+        json_decimal(out, "y", place.y * pixels, 0);
+        json_decimal(out, "radius", shape->radius * scale * pixels, 1);
+    }
+    json_close(out, '}');
+}
+
+void trace_frame(FILE *file, const Desk *desk, const Depiction *depiction, bool moving) {
+    static const char *const cue_names[] = {"floor", "wall", "die", "chime"};
+    const Picture *picture = &depiction->picture;
+    Buffer out = {0};
+    json_open(&out, NULL, '{');
+    json_decimal(&out, "time", desk->ui->now, DECIMALS);
+    json_bool(&out, "moving", moving);
+    write_look(&out, "camera", depiction->camera.look);
+    json_open(&out, "widgets", '[');
+    buffer_append_text(&out, buffer_text(&desk->ui->notes));
+    json_close(&out, ']');
+    json_open(&out, "dice", '[');
+    for (size_t i = 0; i < picture->die_count; i++)
+        write_die(&out, desk, &depiction->camera, &picture->dice[i]);
+    json_close(&out, ']');
+    json_open(&out, "avatars", '[');
+    for (size_t i = 0; i < picture->avatar_count; i++) {
+        const DrawnAvatar *avatar = &picture->avatars[i];
+        write_look(&out, NULL, (Look){avatar->eye, avatar->yaw, avatar->pitch});
+    }
+    json_close(&out, ']');
+    json_open(&out, "sounds", '[');
+    for (size_t i = 0; i < desk->scene.cue_count; i++)
+        json_text(&out, NULL, cue_names[desk->scene.cues[i].kind]);
+    json_close(&out, ']');
+    json_close(&out, '}');
+    fprintf(file, "%s\n", buffer_text(&out));
+    fflush(file);
+    buffer_finish(&out);
+}

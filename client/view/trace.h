@@ -1,0 +1,8 @@
+/* --trace: a line of JSON for each frame, saying what it shows. docs/window.md lists the fields. */
+#pragma once
+
+#include <stdio.h>
+
+#include "depiction.h"
+
+void trace_frame(FILE *file, const Desk *desk, const Depiction *depiction, bool moving);

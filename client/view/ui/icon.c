@@ -1,0 +1,122 @@
+#include "icon.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "geometry.h"
+
+#define GRID 24.0f
+#define MOST_SEGMENTS 96
+#define ARC_STEPS 20
+
+/* On a 24 by 24 grid. "M x y" starts a stroke and a bare "x y" carries it on; "A x y r from to" is
+ * an arc about a centre, in degrees clockwise from the right. */
+static const char *const strokes[ICON_COUNT] = {
+    [ICON_D4] = "M12 3 22 20 2 20 12 3 12 14 22 20 M12 14 2 20",
+    [ICON_D6] = "M6 4 18 4 A18 6 2 270 360 M20 6 20 18 A18 18 2 0 90 M18 20 6 20 A6 18 2 90 180 "
+                "M4 18 4 6 A6 6 2 180 270 A8.5 8.5 .5 0 360 A12 12 .5 0 360 A15.5 15.5 .5 0 360",
+    [ICON_D8] = "M12 2 21 7 21 17 12 22 3 17 3 7 12 2 21 17 3 17 12 2",
+    [ICON_D10] = "M12 2 22 11 22 14 12 22 2 14 2 11 12 2 17 13.5 12 16.5 7 13.5 12 2 "
+                 "M12 16.5 12 22 M17 13.5 22 14 M7 13.5 2 14",
+    [ICON_D12] = "M12 2 18 4 21.5 9 21.5 15 18 20 12 22 6 20 2.5 15 2.5 9 6 4 12 2 12 6.5 17.2 "
+                 "10.3 15.2 16.4 8.8 16.4 6.8 10.3 12 6.5 M17.2 10.3 21.5 9 M15.2 16.4 18 20 "
+                 "M8.8 16.4 6 20 M6.8 10.3 2.5 9",
+    [ICON_D20] = "M12 2 21 7 21 17 12 22 3 17 3 7 12 2 12 6.5 17 15 7 15 12 6.5 21 7 17 15 12 22 "
+                 "7 15 3 7 12 6.5 M17 15 21 17 M7 15 3 17",
+    [ICON_D100] = "M12 2 22 11 22 14 12 22 2 14 2 11 12 2 M15 8.5 9 15.5 A9 9.5 .6 0 360 "
+                  "A15 14.5 .6 0 360",
+    [ICON_FATE] = "M6 4 18 4 A18 6 2 270 360 M20 6 20 18 A18 18 2 0 90 M18 20 6 20 A6 18 2 90 180 "
+                  "M4 18 4 6 A6 6 2 180 270 M12 7.5 12 12.5 M9.5 10 14.5 10 M9.5 16 14.5 16",
+    [ICON_AGAIN] = "A12 12 8 20 330 M19.5 3 19.5 8.5 14 8.5",
+    [ICON_CHART] = "M5 20 5 13 M10 20 10 5 M15 20 15 10 M20 20 20 15",
+    [ICON_CHECK] = "M5 12.5 10 17.5 19 7",
+    [ICON_CLOSE] = "M6 6 18 18 M18 6 6 18",
+    [ICON_DOWN] = "M12 5 12 19 M6 13 12 19 18 13",
+    [ICON_EYE] = "A12 17 11 207 333 A12 7 11 27 153 A12 12 2.5 0 360",
+    [ICON_HELP] = "A12 12 9.5 0 360 A12 9.7 2.7 190 450 M12 12.4 12 13.5 A12 17 .2 0 360",
+    [ICON_LEAVE] = "M10 4 4 4 4 20 10 20 M10 12 21 12 M17 8 21 12 17 16",
+    [ICON_LINK] = "A7 12 4.5 90 270 M7 7.5 10 7.5 M7 16.5 10 16.5 A17 12 4.5 270 450 "
+                  "M14 7.5 17 7.5 M14 16.5 17 16.5 M8 12 16 12",
+    [ICON_LOCK] = "M5 11 19 11 19 21 5 21 5 11 M8 11 8 7.5 A12 7.5 4 180 360 M16 7.5 16 11",
+    [ICON_MINUS] = "M6 12 18 12",
+    [ICON_MUTED] = "M3 9 7 9 12 5 12 19 7 15 3 15 3 9 M16 9.5 21 14.5 M21 9.5 16 14.5",
+    [ICON_PENCIL] = "M4 20 5 15 16 4 20 8 9 19 4 20 M13.5 6.5 17.5 10.5",
+    [ICON_PEOPLE] = "A9 8 3.5 0 360 A9 21 6.5 185 355 A15.5 8 3.5 290 430 A15.5 21 6.5 295 355",
+    [ICON_PLUS] = "M6 12 18 12 M12 6 12 18",
+    [ICON_SOUND] = "M3 9 7 9 12 5 12 19 7 15 3 15 3 9 A12 12 5 320 400 A12 12 9.5 315 405",
+    [ICON_STAR] = "M12 3 14.8 9 21.3 9.8 16.5 14.3 17.8 20.8 12 17.6 6.2 20.8 7.5 14.3 2.7 9.8 "
+                  "9.2 9 12 3",
+    [ICON_TABLE] = "M3 9 3 4 8 4 M16 4 21 4 21 9 M21 15 21 20 16 20 M8 20 3 20 3 15 "
+                   "M8 9.5 16 9.5 16 14.5 8 14.5 8 9.5",
+    [ICON_WALK] = "A13 4 1.6 0 360 M12 8.5 10.5 14 14 17 14.5 22 M10.5 14 7 21.5 M6.5 12.5 8 9.5 "
+                  "12 8.5 14.5 12 18 13",
+};
+
+static float next_number(const char **text) {
+    char *end;
+    float value = strtof(*text, &end);
+    *text = end + strspn(end, " ");
+    return value;
+}
+
+static int parse_strokes(const char *text, Segment *segments) {
+    int count = 0;
+    Vec3 pen = {0};
+    while (*text) {
+        int verb = *text == 'M' || *text == 'A' ? *text++ : 0;
+        Vec3 point = {0};
+        point.x = next_number(&text);
+        point.y = next_number(&text);
+        if (verb == 'A') {
+            float radius = next_number(&text), from = next_number(&text), to = next_number(&text);
+            int steps = radius < 3 ? ARC_STEPS / 3 : ARC_STEPS;
+            for (int i = 0; i <= steps && count < MOST_SEGMENTS; i++) {
+                float angle = (from + (to - from) * i / steps) * (float)M_PI / 180;
+                Vec3 next = {point.x + radius * cosf(angle), point.y + radius * sinf(angle), 0};
+                if (i > 0)
+                    segments[count++] = (Segment){pen, next};
+                pen = next;
+            }
+            continue;
+        }
+        if (verb != 'M' && count < MOST_SEGMENTS)
+            segments[count++] = (Segment){pen, point};
+        pen = point;
+    }
+    return count;
+}
+
+static float distance_to_strokes(const Segment *segments, int count, Vec3 point) {
+    float nearest = GRID;
+    for (int i = 0; i < count; i++) {
+        Vec3 along = vec3_sub(segments[i].to, segments[i].from);
+        Vec3 offset = vec3_sub(point, segments[i].from);
+        float t = float_clamp(vec3_dot(offset, along) / vec3_length_squared(along), 0, 1);
+        nearest = float_min(nearest, vec3_length(vec3_add_scaled(offset, along, -t)));
+    }
+    return nearest;
+}
+
+static void paint(uint8_t *pixels, Icon icon, int side) {
+    Segment segments[MOST_SEGMENTS];
+    int count = parse_strokes(strokes[icon], segments);
+    float half_width = icon <= ICON_FATE ? 0.65f : 0.95f; /* the dice have more lines to fit in */
+    float pixel = GRID / side;
+    for (int y = 0; y < side; y++) {
+        for (int x = 0; x < side; x++) {
+            Vec3 point = {(x + 0.5f) * pixel, (y + 0.5f) * pixel, 0};
+            float inside = (half_width - distance_to_strokes(segments, count, point)) / pixel;
+            pixels[y * ATLAS_SIDE + x] = (uint8_t)(255 * float_clamp(inside + 0.5f, 0, 1));
+        }
+    }
+}
+
+void icon_draw(Sketch *sketch, Icon icon, Rect box, float size, Color color) {
+    int side = (int)roundf(size * sketch->scale);
+    Sprite *sprite = atlas_find(&sketch->atlas, &icon, sizeof icon, (uint64_t)side);
+    uint8_t *pixels = sprite->w ? NULL : atlas_place(&sketch->atlas, sprite, side, side);
+    if (pixels)
+        paint(pixels, icon, side);
+    box = rect_centered(box, size, size);
+    sketch_sprite(sketch, sprite, (Vec2){box.x * sketch->scale, box.y * sketch->scale}, color);
+}

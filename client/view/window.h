@@ -1,0 +1,40 @@
+/* The SDL window and its OpenGL context. */
+#pragma once
+
+#include <SDL.h>
+
+#include "problem.h"
+#include "rect.h"
+
+#define WINDOW_LEAST_WIDTH 480
+#define WINDOW_LEAST_HEIGHT 360
+
+typedef struct {
+    SDL_Window *sdl;
+    SDL_GLContext context;
+    float chosen_scale; /* 0 for automatic */
+    SDL_Cursor *cursors[SDL_NUM_SYSTEM_CURSORS];
+    SDL_SystemCursor cursor;
+    bool holding_mouse;
+
+    /* Kept up to date by window_measure. */
+    int pixel_width, pixel_height;
+    float scale;            /* pixels to a point */
+    float points_per_unit;  /* of SDL's mouse coordinates */
+    Rect bounds;            /* in points */
+    double refresh_seconds; /* of its display */
+} Window;
+
+/* Starts SDL. Call window_close even if it fails. */
+bool window_open(Window *window, int width, int height, float scale, Problem *problem);
+void window_close(Window *window);
+
+void window_measure(Window *window);
+void window_toggle_full_screen(Window *window);
+void window_set_cursor(Window *window, SDL_SystemCursor cursor);
+
+/* Hides the pointer and reports only its movement. Input methods rest meanwhile. */
+void window_hold_mouse(Window *window, bool hold);
+
+/* Ends a wait for events, from any thread. */
+void window_wake(void *context);
