@@ -25,7 +25,8 @@
 #define KEPT_BUFFER_BYTES 4096
 
 /* From RFC 6455, section 5.2. */
-enum { FINAL_TEXT = 0x81, FINAL_BINARY = 0x82, LENGTH_16_BITS = 126, LENGTH_64_BITS = 127 };
+enum { FINAL_TEXT = 0x81, FINAL_BINARY = 0x82, FINAL_CLOSE = 0x88 };
+enum { LENGTH_16_BITS = 126, LENGTH_64_BITS = 127 };
 
 typedef struct Peer {
     Peers *peers;
@@ -35,8 +36,7 @@ typedef struct Peer {
     Buffer output; /* empty, or LWS_PRE spare bytes and then whole frames */
     bool choked;   /* the socket has not taken all of the last write */
     bool listed;   /* among those to flush */
-    int close_code;
-    const char *close_reason;
+    bool closing;  /* our close frame is in the output, or has left */
     LIST_ENTRY(Peer) link;
     LIST_ENTRY(Peer) flush_link;
 } Peer;
@@ -63,14 +63,13 @@ static void unlist(Peer *peer) {
 }
 
 /* Framed here, because lws_write takes one message a call, and a tick has many. */
-static void send_message(void *context, bool binary, const char *bytes, size_t size) {
+static void send_frame(Peer *peer, uint8_t kind, const char *bytes, size_t size) {
     static const char spare[LWS_PRE];
-    Peer *peer = context;
-    if (peer->close_code)
+    if (peer->closing)
         return;
     if (!peer->output.size)
         buffer_append(&peer->output, spare, sizeof spare);
-    uint8_t head[2 + sizeof(uint64_t)] = {binary ? FINAL_BINARY : FINAL_TEXT};
+    uint8_t head[2 + sizeof(uint64_t)] = {kind};
     size_t length_bytes = size < LENGTH_16_BITS ? 0 : size <= UINT16_MAX ? 2 : sizeof(uint64_t);
     head[1] = !length_bytes ? (uint8_t)size : length_bytes == 2 ? LENGTH_16_BITS : LENGTH_64_BITS;
     for (size_t i = 0; i < length_bytes; i++)
@@ -80,19 +79,28 @@ static void send_message(void *context, bool binary, const char *bytes, size_t s
     list_to_flush(peer);
 }
 
+static void send_message(void *peer, bool binary, const char *bytes, size_t size) {
+    send_frame(peer, binary ? FINAL_BINARY : FINAL_TEXT, bytes, size);
+}
+
 static size_t backlog(void *context) {
     const Peer *peer = context;
     return peer->choked ? peer->output.size : 0;
 }
 
+/* The close frame is ours too: on libuv, libwebsockets 4.1 drops the socket before sending its own.
+ * The socket stays open for the answer, since closing it with input unread would reset it. */
 static void close_peer(void *context, int code, const char *reason) {
     Peer *peer = context;
-    if (peer->close_code)
+    if (peer->closing)
         return;
-    peer->close_code = code;
-    peer->close_reason = reason;
+    Buffer payload = {0};
+    buffer_append(&payload, &(uint16_t){htons((uint16_t)code)}, sizeof(uint16_t));
+    buffer_append_text(&payload, reason);
+    send_frame(peer, FINAL_CLOSE, payload.data, payload.size);
+    buffer_finish(&payload);
+    peer->closing = true;
     lws_set_timeout(peer->socket, PENDING_TIMEOUT_USER_OK, CLOSING_SECONDS);
-    lws_callback_on_writable(peer->socket);
     /* A time-out set from outside libwebsockets is not seen until it wakes. */
     lws_cancel_service(peer->peers->context);
 }
@@ -122,19 +130,14 @@ void peers_flush(Peers *peers) {
     }
 }
 
-static int on_writable(Peer *peer) {
+static void on_writable(Peer *peer) {
     peer->choked = false;
     flush(peer);
-    if (!peer->close_code || peer->choked)
-        return 0;
-    lws_close_reason(peer->socket, (enum lws_close_status)peer->close_code,
-                     (uint8_t *)peer->close_reason, strlen(peer->close_reason));
-    return -1;
 }
 
 static void on_receive(Peer *peer, const char *bytes, size_t size) {
     Problem problem = {0};
-    if (peer->close_code)
+    if (peer->closing)
         return;
     if (lws_frame_is_binary(peer->socket))
         problem_set(&problem, PROBLEM_BAD_REQUEST, "send JSON in text messages, not binary ones");
@@ -177,12 +180,14 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
     Peer *peer = user;
     if (reason == LWS_CALLBACK_HTTP)
         return -1;
+    if (reason == LWS_CALLBACK_WS_PEER_INITIATED_CLOSE)
+        return peer->closing ? -1 : 0;
     if (reason == LWS_CALLBACK_ESTABLISHED)
         on_open(peer, socket);
     else if (reason == LWS_CALLBACK_RECEIVE)
         on_receive(peer, bytes, size);
     else if (reason == LWS_CALLBACK_SERVER_WRITEABLE)
-        return on_writable(peer);
+        on_writable(peer);
     else if (reason == LWS_CALLBACK_TIMER && peer && peer->viewer)
         viewer_hello_is_due(peer->viewer);
     else if (reason == LWS_CALLBACK_CLOSED && peer && peer->viewer)
