@@ -4,9 +4,11 @@ import contextlib
 
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("cli_user", "harness")
 
+from cli_user import User  # noqa: E402
 from harness import Server, Socket  # noqa: E402
+from middleman import Middleman  # noqa: E402
 
 
 @pytest.fixture
@@ -31,3 +33,17 @@ def server(start_server):
 @pytest.fixture
 def room(server):
     return server.make_room(name="Test table", player="Gina")
+
+
+@pytest.fixture
+def user(server, tmp_path):
+    """Runs diecast-cli, whose default server is `server`."""
+    user = User(tmp_path / "config", server.url)
+    yield user
+    user.leave()
+
+
+@pytest.fixture
+def middleman(server):
+    with Middleman(server) as middleman:
+        yield middleman

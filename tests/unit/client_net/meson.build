@@ -4,3 +4,5 @@ unit_tests += [
   ['playout', files('test_playout.c'), [client_net]],
   ['settings', files('test_settings.c'), [client_net]],
 ]
+
+executable('live_roller', 'live_roller.c', dependencies: client_net)

@@ -1,0 +1,43 @@
+"""The live session that the window uses: commands over the WebSocket, and binary frames."""
+
+import numpy
+
+from harness import BUILD
+
+LIVE_ROLLER = BUILD / "tests" / "unit" / "client_net" / "live_roller"
+
+
+def of_kind(notices, kind):
+    return [notice for notice in notices if notice["notice"] == kind]
+
+
+def test_queued_rolls_are_audited_and_their_frames_end_on_the_faces(user, server, room):
+    notices = user.run(room.invite, "1d6", "1d", "1d20+1d8", program=LIVE_ROLLER).values
+    replies = of_kind(notices, "reply")
+    assert [reply["json"]["notation"] for reply in replies] == ["1d6", "1d20+1d8"]
+    assert [notice["own"] for notice in replies] == [True, True]
+    assert len(of_kind(notices, "refused")) == 1 and not of_kind(notices, "offline")
+
+    shapes = server.get("/v1/shapes").ok()
+    poses = {body["id"]: body for frame in of_kind(notices, "frame") for body in frame["bodies"]}
+    for die in replies[-1]["json"]["dice"]:
+        body, = die["bodies"]
+        x, y, z, w = poses[body["id"]]["rotation"]
+        up = [2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)]
+        top = max(shapes[body["shape"]]["faces"], key=lambda face: numpy.dot(face["up"], up))
+        assert top["face"] == die["value"]
+
+
+def test_a_roll_cut_off_before_its_reply_is_sent_again_and_made_once(user, room, middleman):
+    def cut_at_the_roll(chunk):
+        if b'"receipt"' not in chunk:
+            return chunk
+        del middleman.relay
+
+    middleman.relay = cut_at_the_roll
+    notices = user.run(middleman.invite(room), "1d6", "1d8", program=LIVE_ROLLER).values
+    rolls = room.gm.read_all("rolls")
+    assert len(rolls) == 2 and len(of_kind(notices, "offline")) == 1
+    assert [(n["json"], n["own"]) for n in of_kind(notices, "reply")] == [(r, True) for r in rolls]
+    assert [event["json"]["roll"] for event in of_kind(notices, "event")] == rolls
+    assert not of_kind(notices, "alarm")
