@@ -12,8 +12,9 @@
 #define WIDTH 1280
 #define HEIGHT 720
 #define DICE 20
-#define WARM_UP_FRAMES 15
-#define FRAMES 90
+#define WARM_UP_FRAMES 5
+#define FRAMES 120
+#define MAX_SECONDS 3.0 /* for one line of the report */
 #define TARGET_RATE 30
 
 typedef struct {
@@ -74,14 +75,15 @@ static double measure(Stage *stage, const char *how) {
         for (int frame = -WARM_UP_FRAMES; frame < 0; frame++)
             draw_frame(stage, view, frame);
         double wall = seconds_on(CLOCK_MONOTONIC), cpu = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
-        for (int frame = 0; frame < FRAMES; frame++)
-            draw_frame(stage, view, frame);
+        int frames = 0;
+        while (frames < FRAMES && seconds_on(CLOCK_MONOTONIC) - wall < MAX_SECONDS)
+            draw_frame(stage, view, frames++);
         wall = seconds_on(CLOCK_MONOTONIC) - wall;
         cpu = seconds_on(CLOCK_PROCESS_CPUTIME_ID) - cpu;
         printf("%-9s %-7s %-13s %6.1f frames/s %6.1f ms of CPU a frame\n", how,
-               quality_settings(renderer_quality(stage->renderer)).name, view->name, FRAMES / wall,
-               1000 * cpu / FRAMES);
-        lowest = fmin(lowest, FRAMES / wall);
+               quality_settings(renderer_quality(stage->renderer)).name, view->name, frames / wall,
+               1000 * cpu / frames);
+        lowest = fmin(lowest, frames / wall);
     }
     return lowest;
 }

@@ -16,6 +16,7 @@ static const HexColor colors[TRAY_COUNT] = {0xe5484d, 0x3d8bfd, 0x46a758, 0xf5c5
 typedef struct {
     Stage stage;
     const char *folder;
+    bool in_motion;
     DrawnDie dice[MAX_DICE];
 } Gallery;
 
@@ -32,7 +33,7 @@ static DrawnDie *add_die(Gallery *gallery, int32_t sides, int face, Vec2 at, flo
 static void shoot(Gallery *gallery, const char *name, Vec3 eye, Vec3 target, float fov_degrees) {
     stage_look(&gallery->stage, pose_apply(tray_pose(0), eye), pose_apply(tray_pose(0), target),
                fov_degrees);
-    Image image = stage_photograph(&gallery->stage);
+    Image image = stage_photograph(&gallery->stage, gallery->in_motion);
     char *path = alloc_format("%s/%s.png", gallery->folder, name);
     stbi_flip_vertically_on_write(true);
     if (!stbi_write_png(path, image.width, image.height, 4, image.pixels, 0)) {
@@ -74,6 +75,9 @@ static void shoot_a_roll(Gallery *gallery) {
     gallery->dice[7].dim = gallery->dice[11].dim = 1;
     gallery->dice[8].marked = true;
     gallery->dice[13].hovered = true;
+    gallery->in_motion = true;
+    shoot(gallery, "tray-in-motion", (Vec3){0, 0.42f, 0.24f}, (Vec3){0}, 40);
+    gallery->in_motion = false;
     shoot(gallery, "tray", (Vec3){0, 0.42f, 0.24f}, (Vec3){0}, 40);
     for (size_t i = 0; i < gallery->stage.picture.die_count; i++)
         gallery->dice[i].color = colors[i % TRAY_COUNT];

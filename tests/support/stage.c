@@ -57,10 +57,10 @@ void stage_look(Stage *stage, Vec3 eye, Vec3 target, float fov_degrees) {
     picture->focus_radius = vec3_distance(eye, target) * tanf(glm_rad(fov_degrees));
 }
 
-Image stage_photograph(Stage *stage) {
+Image stage_photograph(Stage *stage, bool first_frame) {
     do
         renderer_draw(stage->renderer, &stage->picture);
-    while (renderer_wants_frame(stage->renderer));
+    while (!first_frame && renderer_wants_frame(stage->renderer));
     Image image = {IMAGE_SRGB, stage->picture.width, stage->picture.height};
     image.pixels = ALLOC(uint8_t, (size_t)image.width * image.height * 4);
     glReadPixels(0, 0, image.width, image.height, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels);

@@ -20,8 +20,9 @@ void stage_close(Stage *stage);
 
 void stage_look(Stage *stage, Vec3 eye, Vec3 target, float fov_degrees);
 
-/* Draws until the renderer has done its best. The image's first row is the bottom one. */
-Image stage_photograph(Stage *stage);
+/* Draws one frame, or else until the renderer has done its best. The image's first row is the
+ * bottom one. */
+Image stage_photograph(Stage *stage, bool first_frame);
 
 /* A die that lies on the felt showing `face`. With a `spin` of 0 radians, its label is upright for
  * someone who looks along -Z. */

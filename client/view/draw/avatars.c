@@ -6,7 +6,7 @@
 #define HEAD_RADIUS 0.125f
 #define WAIST_DROP 0.5f /* below the eye */
 #define WAIST_RADIUS 0.175f
-#define SEGMENTS 24
+#define SEGMENTS 20
 
 /* An avatar this near would fill the screen, or show its inside. */
 #define TOO_NEAR 0.4f

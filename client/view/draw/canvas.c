@@ -24,13 +24,15 @@ static void create(Canvas *canvas) {
     canvas->depth = attach(canvas, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples);
 }
 
-void canvas_begin(Canvas *canvas, int width, int height, int samples) {
+void canvas_begin(Canvas *canvas, int width, int height, int samples, Region region) {
     if (width != canvas->width || height != canvas->height || samples != canvas->samples) {
         canvas_finish(canvas);
         *canvas = (Canvas){width, height, samples};
         create(canvas);
     }
     glBindFramebuffer(GL_FRAMEBUFFER, canvas->sampled);
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(region.left, region.bottom, region.right - region.left, region.top - region.bottom);
 }
 
 static void copy(const Canvas *canvas, GLuint from, GLuint to) {
@@ -42,6 +44,7 @@ static void copy(const Canvas *canvas, GLuint from, GLuint to) {
 
 void canvas_end(const Canvas *canvas) {
     copy(canvas, canvas->sampled, canvas->resolved);
+    glDisable(GL_SCISSOR_TEST);
 }
 
 void canvas_show(const Canvas *canvas) {

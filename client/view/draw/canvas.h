@@ -3,6 +3,8 @@
 
 #include <epoxy/gl.h>
 
+#include "change.h"
+
 /* A zeroed Canvas is ready for use. */
 typedef struct {
     int width, height, samples;
@@ -10,8 +12,9 @@ typedef struct {
     GLuint sampled_color, depth, resolved_color; /* renderbuffers */
 } Canvas;
 
-/* What is drawn between these two goes to the canvas. It has fewer samples if the driver must. */
-void canvas_begin(Canvas *canvas, int width, int height, int samples);
+/* What is drawn between these two replaces a region of the canvas. It has fewer samples if the
+ * driver must. */
+void canvas_begin(Canvas *canvas, int width, int height, int samples, Region region);
 void canvas_end(const Canvas *canvas);
 
 /* Copies the last picture to the default framebuffer. */

@@ -8,9 +8,6 @@
 #include "resin.h"
 #include "solids.h"
 
-/* A die whose radius is fewer pixels than this is drawn coarse. */
-#define FINE_PIXELS 14
-
 /* A die just out of sight may still glow or cast a shadow into it. In radii. */
 #define SEEN_REACH 4
 
@@ -34,12 +31,12 @@ typedef struct {
     size_t count, capacity;
     DieDetail detail;
     GLuint buffer;
-    GLuint labels; /* made when the first die of this style is seen */
+    GpuTexture labels; /* made when the first die of this style is seen */
 } Batch;
 
 typedef struct {
     GpuMesh mesh;
-    GLuint texture; /* or 0 */
+    GpuTexture texture; /* zeroed if it has none */
 } GpuPart;
 
 struct Dice {
@@ -76,7 +73,7 @@ Dice *dice_create(void) {
 static void drop_model(Dice *dice) {
     for (size_t i = 0; i < dice->model_part_count; i++) {
         gpu_mesh_finish(&dice->model_parts[i].mesh);
-        glDeleteTextures(1, &dice->model_parts[i].texture);
+        gpu_texture_finish(&dice->model_parts[i].texture);
     }
     free(dice->model_parts);
 }
@@ -87,7 +84,7 @@ void dice_destroy(Dice *dice) {
             gpu_mesh_finish(&dice->meshes[kind][detail]);
     for (Batch *batch = dice->batches; batch < dice->batches + DIE_STYLE_COUNT; batch++) {
         glDeleteBuffers(1, &batch->buffer);
-        glDeleteTextures(1, &batch->labels);
+        gpu_texture_finish(&batch->labels);
         free(batch->instances);
     }
     gpu_mesh_finish(&dice->footing);
@@ -120,7 +117,8 @@ static void add_instance(Dice *dice, const Pass *pass, const DrawnDie *die) {
     APPEND(batch->instances, batch->count, batch->capacity,
            (DieInstance){position, radius, quat_normalize(die->pose.rotation), resin.body,
                          resin.dark_ink, die->dim, die->glow, die->marked, die->hovered});
-    if (radius * pass->pixels_per_radian > FINE_PIXELS * vec3_distance(position, pass->eye))
+    if (radius * pass->pixels_per_radian >
+        pass->quality.fine_die_pixels * vec3_distance(position, pass->eye))
         batch->detail = DIE_FINE;
 }
 
@@ -138,7 +136,7 @@ void dice_prepare(Dice *dice, const Pass *pass, const DrawnDie *drawn, size_t co
         glBindBuffer(GL_ARRAY_BUFFER, batch->buffer);
         glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(batch->count * sizeof(DieInstance)),
                      batch->instances, GL_STREAM_DRAW);
-        if (!batch->labels) {
+        if (!batch->labels.name) {
             Image sheet = label_sheet_paint(&dice->set.shapes[die_style_kind(style)], style);
             batch->labels = gpu_texture_create(&sheet);
             free(sheet.pixels);
@@ -169,14 +167,17 @@ void dice_cast_shadows(const Dice *dice, const Pass *pass) {
 
 static void draw_as_model(const Dice *dice, const Pass *pass, const DieInstance *die) {
     const Vec3 dimmed = {0.25f, 0.25f, 0.25f}, alarmed = {1, 0.25f, 0.2f};
-    Material material = {SHADER_GLOSSY, .tile = {1, 1}, .gloss = 1 - die->dim,
+    Material material = {SHADER_GLOSSY,
+                         .tile = {1, 1},
+                         .texture_matters = true,
+                         .gloss = 1 - die->dim,
                          .tint = die->marked ? alarmed : vec3_lerp(COLOR_WHITE, dimmed, die->dim),
                          .shine = 0.06f + 0.35f * die->glow + 0.25f * die->hovered};
     mat4 model;
     pose_to_matrix((Pose){die->position, die->rotation}, model);
     for (size_t i = 0; i < dice->model_part_count; i++) {
         const GpuPart *part = &dice->model_parts[i];
-        material.texture = part->texture ? part->texture : pass->patterns[PATTERN_PLAIN];
+        material.texture = part->texture.name ? part->texture : pass->patterns[PATTERN_PLAIN];
         surface_draw(pass, &part->mesh, &material, model);
     }
 }
@@ -184,12 +185,13 @@ static void draw_as_model(const Dice *dice, const Pass *pass, const DieInstance 
 void dice_draw(const Dice *dice, const Pass *pass) {
     const GLint *uniforms = shaders_use(pass->shaders, SHADER_RESIN);
     glUniform1f(uniforms[UNIFORM_LABEL_RANGE], 2 * SHEET_SPREAD_PIXELS);
-    pass_bind_texture(UNIT_PATTERN, pass->patterns[PATTERN_CLOUD], dice->bilinear);
+    pass_bind_texture(UNIT_PATTERN, pass->patterns[PATTERN_CLOUD].name, dice->bilinear);
     for (int style = 0; style < DIE_STYLE_COUNT; style++) {
         const Batch *batch = &dice->batches[style];
         if (!batch->count || (style == MODEL_STYLE && dice->model_parts))
             continue;
-        pass_bind_texture(UNIT_LABELS, batch->labels, dice->bilinear);
+        glUniform1f(uniforms[UNIFORM_OPPOSITES], die_style_kind(style) != DIE_D4);
+        pass_bind_texture(UNIT_LABELS, batch->labels.name, dice->bilinear);
         draw_batch(batch, &dice->meshes[die_style_kind(style)][batch->detail]);
     }
     for (size_t i = 0; dice->model_parts && i < dice->batches[MODEL_STYLE].count; i++)

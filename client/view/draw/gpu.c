@@ -49,7 +49,16 @@ void gpu_mesh_finish(GpuMesh *gpu) {
     *gpu = (GpuMesh){0};
 }
 
-GLuint gpu_texture_create(const Image *image) {
+static Vec3 mean_color(const Image *image) {
+    size_t count = (size_t)image->width * image->height;
+    uint64_t sums[3] = {0};
+    for (size_t i = 0; i < count; i++)
+        for (size_t channel = 0; channel < 3; channel++)
+            sums[channel] += image->pixels[4 * i + channel];
+    return vec3_scale((Vec3){sums[0], sums[1], sums[2]}, 1.0f / UINT8_MAX / count);
+}
+
+GpuTexture gpu_texture_create(const Image *image) {
     static const GLint stored_as[] = {
         [IMAGE_GREY] = GL_R8, [IMAGE_LINEAR] = GL_RGBA8, [IMAGE_SRGB] = GL_SRGB8_ALPHA8};
     GLuint texture;
@@ -60,5 +69,10 @@ GLuint gpu_texture_create(const Image *image) {
     glTexImage2D(GL_TEXTURE_2D, 0, stored_as[image->format], image->width, image->height, 0,
                  image->format == IMAGE_GREY ? GL_RED : GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
     glGenerateMipmap(GL_TEXTURE_2D);
-    return texture;
+    return (GpuTexture){texture, image->format == IMAGE_LINEAR ? mean_color(image) : (Vec3){0}};
+}
+
+void gpu_texture_finish(GpuTexture *texture) {
+    glDeleteTextures(1, &texture->name);
+    *texture = (GpuTexture){0};
 }

@@ -21,5 +21,11 @@ void gpu_mesh_upload(GpuMesh *gpu, const Mesh *mesh);
 void gpu_mesh_draw(const GpuMesh *gpu);
 void gpu_mesh_finish(GpuMesh *gpu);
 
-/* A repeating texture with mipmaps, for glDeleteTextures(). */
-GLuint gpu_texture_create(const Image *image);
+/* It repeats, and has mipmaps. A zeroed GpuTexture may be finished. */
+typedef struct {
+    GLuint name;
+    Vec3 mean; /* of an IMAGE_LINEAR: the colour that can stand in for it */
+} GpuTexture;
+
+GpuTexture gpu_texture_create(const Image *image);
+void gpu_texture_finish(GpuTexture *texture);

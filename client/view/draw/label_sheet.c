@@ -16,7 +16,7 @@ typedef struct {
 
 /* For one character, and for more. */
 static const Setting settings[DIE_KIND_COUNT][2] = {
-    [DIE_D4] = {{0.0039f, 0.0040f}},
+    [DIE_D4] = {{0.0046f, 0.0041f}},
     [DIE_D6] = {{0.0088f, 0}},
     [DIE_D8] = {{0.0062f, 0.0001f}},
     [DIE_D10] = {{0.0060f, 0.0008f}, {0.0048f, 0.0006f}},

@@ -2,7 +2,7 @@
 
 #define SLOW_SECONDS (1.0 / 32)
 
-/* A level costs up to three times the one below, so only frames this quick leave room for it. */
+/* A level costs several times the one below, so only frames this quick leave room for it. */
 #define QUICK_SECONDS (SLOW_SECONDS / 4)
 
 /* Waiting for a 60 Hz display hides how quick a frame was: one that kept up counts for less. */
@@ -16,9 +16,9 @@
 
 QualitySettings quality_settings(Quality quality) {
     static const QualitySettings levels[QUALITY_COUNT] = {
-        [QUALITY_LOW] = {"low", 1, 512, 1, false},
-        [QUALITY_MEDIUM] = {"medium", 4, 1024, 1, false},
-        [QUALITY_HIGH] = {"high", 4, 2048, 16, true},
+        [QUALITY_LOW] = {"low", 1, 0, 0, 50, .sketchy = true},
+        [QUALITY_MEDIUM] = {"medium", 4, 1024, 1, 25},
+        [QUALITY_HIGH] = {"high", 4, 2048, 16, 14, .fine_filtering = true},
     };
     return levels[quality];
 }

@@ -7,10 +7,12 @@ typedef enum { QUALITY_LOW, QUALITY_MEDIUM, QUALITY_HIGH, QUALITY_COUNT } Qualit
 
 typedef struct {
     const char *name;
-    int samples; /* for each pixel */
-    int shadow_pixels;
+    int samples;       /* for each pixel */
+    int shadow_pixels; /* along the shadow map's side; with 0, dice have round shadows instead */
     int shadow_taps;
+    int fine_die_pixels; /* the radius from which a die gets its finer mesh */
     bool fine_filtering;
+    bool sketchy; /* furniture is lit at its vertices alone, with no grain or gloss */
 } QualitySettings;
 
 QualitySettings quality_settings(Quality quality);

@@ -5,22 +5,25 @@
 
 #include "alloc.h"
 #include "avatars.h"
+#include "bake.h"
 #include "canvas.h"
 #include "dice.h"
 #include "scenery.h"
 #include "shadow_map.h"
-#include "stillness.h"
 
 /* A pause this many frames long is taken for rest, and is worth one slow frame at the best
  * quality. */
-#define STILL_FRAMES 4
+#define STILL_FRAMES 8
+
+/* Up to this share of a picture at the best quality is patched, where all of it would be slow. */
+#define MAX_PATCH 0.3f
 
 #define MAX_ANISOTROPY 8.0f
 #define D6_SIDE 0.016f
 
 struct Renderer {
     Shaders shaders;
-    GLuint patterns[PATTERN_COUNT];
+    GpuTexture patterns[PATTERN_COUNT];
     GLuint quick_filter, fine_filter;
     Scenery scenery;
     Avatars avatars;
@@ -29,7 +32,8 @@ struct Renderer {
     Canvas canvas;
     QualityGovernor governor;
     bool quality_fixed;
-    Stillness stillness;
+    ChangeFinder changes;
+    int still_frames;
     bool canvas_is_best; /* it holds the current picture, at the best quality */
     bool frame_was_typical;
 };
@@ -73,7 +77,7 @@ Renderer *renderer_create(Problem *problem) {
 void renderer_destroy(Renderer *renderer) {
     if (!renderer)
         return;
-    stillness_finish(&renderer->stillness);
+    change_finder_finish(&renderer->changes);
     canvas_finish(&renderer->canvas);
     for (Quality quality = 0; quality < QUALITY_COUNT; quality++)
         shadow_map_finish(&renderer->shadow_maps[quality]);
@@ -81,7 +85,8 @@ void renderer_destroy(Renderer *renderer) {
     avatars_finish(&renderer->avatars);
     scenery_finish(&renderer->scenery);
     glDeleteSamplers(2, (GLuint[]){renderer->quick_filter, renderer->fine_filter});
-    glDeleteTextures(PATTERN_COUNT, renderer->patterns);
+    for (Pattern pattern = 0; pattern < PATTERN_COUNT; pattern++)
+        gpu_texture_finish(&renderer->patterns[pattern]);
     shaders_finish(&renderer->shaders);
     free(renderer);
 }
@@ -96,24 +101,25 @@ bool renderer_load_dice_model(Renderer *renderer, const char *path, Problem *pro
     return true;
 }
 
-static Pass begin_pass(Renderer *renderer, const Picture *picture, QualitySettings settings) {
+static Pass begin_pass(Renderer *renderer, const Picture *picture, Quality quality) {
+    QualitySettings settings = quality_settings(quality);
     Pass pass = {
+        .quality = settings,
         .shaders = &renderer->shaders,
         .patterns = renderer->patterns,
         .filter = settings.fine_filtering ? renderer->fine_filter : renderer->quick_filter,
         .eye = picture->eye,
         .pixels_per_radian = picture->projection[1][1] * picture->height / 2,
     };
-    mat4 view, projection, to_screen;
-    memcpy(view, picture->view, sizeof view);
-    memcpy(projection, picture->projection, sizeof projection);
-    glm_mat4_mul(projection, view, to_screen);
+    mat4 to_screen;
+    picture_to_screen(picture, to_screen);
     glm_frustum_planes(to_screen, pass.frustum);
 
-    FrameUniforms frame = {.eye = picture->eye};
+    FrameUniforms frame = {.eye = picture->eye, .lamp = LAMP_DIRECTION};
     memcpy(frame.to_screen, to_screen, sizeof to_screen);
-    shadow_map_aim(&frame, settings, picture->focus, picture->focus_radius);
-    shaders_begin_frame(&renderer->shaders, &frame);
+    if (settings.shadow_pixels)
+        shadow_map_aim(&frame, settings, picture->focus, picture->focus_radius);
+    shaders_begin_frame(&renderer->shaders, quality, &frame);
     return pass;
 }
 
@@ -133,19 +139,21 @@ static void draw_world(Renderer *renderer, const Pass *pass, const Picture *pict
     glDisable(GL_BLEND);
 }
 
-static void draw_at(Renderer *renderer, const Picture *picture, Quality quality) {
-    QualitySettings settings = quality_settings(quality);
-    Pass pass = begin_pass(renderer, picture, settings);
+static void draw_at(Renderer *renderer, const Picture *picture, Quality quality, Region region) {
+    Pass pass = begin_pass(renderer, picture, quality);
+    QualitySettings settings = pass.quality;
     dice_prepare(renderer->dice, &pass, picture->dice, picture->die_count);
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
 
-    shadow_map_begin(&renderer->shadow_maps[quality], settings);
-    dice_cast_shadows(renderer->dice, &pass);
-    shadow_map_end(&renderer->shadow_maps[quality]);
+    if (settings.shadow_pixels) {
+        shadow_map_begin(&renderer->shadow_maps[quality], settings);
+        dice_cast_shadows(renderer->dice, &pass);
+        shadow_map_end(&renderer->shadow_maps[quality]);
+    }
 
     if (settings.samples > 1) {
-        canvas_begin(&renderer->canvas, picture->width, picture->height, settings.samples);
+        canvas_begin(&renderer->canvas, picture->width, picture->height, settings.samples, region);
         draw_world(renderer, &pass, picture);
         canvas_end(&renderer->canvas);
         canvas_show(&renderer->canvas);
@@ -166,18 +174,29 @@ static void restore_state(const Picture *picture) {
     glUseProgram(0);
 }
 
+static bool is_small(Region region, const Picture *picture) {
+    float area = (float)(region.right - region.left) * (region.top - region.bottom);
+    return area <= MAX_PATCH * picture->width * picture->height;
+}
+
 void renderer_draw(Renderer *renderer, const Picture *picture) {
     if (picture->width <= 0 || picture->height <= 0)
         return;
     glDisable(GL_SCISSOR_TEST);
     glDisable(GL_BLEND);
-    int repeats = stillness_observe(&renderer->stillness, picture);
+    Region region;
+    Change change = change_find(&renderer->changes, picture, &region);
+    if (change != CHANGE_NONE)
+        renderer->still_frames = 0;
     renderer->frame_was_typical = false;
-    if (repeats > 0 && renderer->canvas_is_best) {
+    if (renderer->canvas_is_best && change == CHANGE_NONE) {
         canvas_show(&renderer->canvas);
+    } else if (renderer->canvas_is_best && change == CHANGE_LOCAL && is_small(region, picture)) {
+        draw_at(renderer, picture, QUALITY_HIGH, region);
     } else {
-        Quality quality = repeats >= STILL_FRAMES ? QUALITY_HIGH : renderer->governor.quality;
-        draw_at(renderer, picture, quality);
+        bool at_rest = renderer->still_frames++ >= STILL_FRAMES;
+        Quality quality = at_rest ? QUALITY_HIGH : renderer->governor.quality;
+        draw_at(renderer, picture, quality, (Region){0, 0, picture->width, picture->height});
         renderer->canvas_is_best = quality == QUALITY_HIGH;
         renderer->frame_was_typical = quality == renderer->governor.quality;
     }

@@ -4,12 +4,13 @@
 #include "table_model.h"
 
 #define TABLE_FELT_COLOR 0x23734f
-#define TRAY_FELT_COLOR 0x3a3e46
-#define UNOWNED_INLAY_COLOR 0x4a3020
+#define TRAY_FELT_COLOR 0x414b5c
+#define UNOWNED_INLAY_COLOR 0x7a5638
+#define INLAY_SHADE 0.6f /* enamel, not neon */
 
 /* A tray's felt only hints at its owner's colour, so that dice of that colour stand out on it. */
 #define OWNER_FELT_LUMINANCE 0.04f
-#define OWNER_FELT_SHARE 0.22f
+#define OWNER_FELT_SHARE 0.16f
 
 /* A camera this near to a wall or the ceiling, or beyond it, looks through it. */
 #define SEE_THROUGH 0.25f
@@ -64,7 +65,9 @@ static Vec3 tray_felt_color(HexColor owner) {
 static void draw_table(const Scenery *scenery, const Pass *pass, const HexColor *tray_colors) {
     Material inlay = {SHADER_GLOSSY, pass->patterns[PATTERN_PLAIN], {1, 1}, .gloss = 0.6f};
     for (int tray = 0; tray < TRAY_COUNT; tray++) {
-        inlay.tint = color_from_hex(tray_colors[tray] ? tray_colors[tray] : UNOWNED_INLAY_COLOR);
+        inlay.tint =
+            vec3_scale(color_from_hex(tray_colors[tray] ? tray_colors[tray] : UNOWNED_INLAY_COLOR),
+                       INLAY_SHADE);
         surface_draw(pass, &scenery->tray_inlay[tray], &inlay, NULL);
     }
     Material wood = {SHADER_GLOSSY, pass->patterns[PATTERN_WOOD], {0.7f, 0.14f}, COLOR_WHITE, 0.5f};

@@ -19,6 +19,9 @@ static const char surface_vertex[] =
 static const char surface_fragment[] =
 #include "shaders/surface.frag.glsl"
     ;
+static const char sketch_fragment[] =
+#include "shaders/sketch.frag.glsl"
+    ;
 static const char resin_vertex[] =
 #include "shaders/resin.vert.glsl"
     ;
@@ -41,15 +44,16 @@ static const char caster_fragment[] =
 /* A software renderer pays for both sides of a branch, so features are constants, not uniforms. */
 typedef struct {
     const char *vertex, *fragment;
-    bool shadowed, glossy;
+    bool shadowed, glossy, sketch;
 } Recipe;
 
 static const Recipe recipes[SHADER_COUNT] = {
+    [SHADER_SKETCH] = {surface_vertex, sketch_fragment, .sketch = true},
     [SHADER_DISTANT] = {surface_vertex, surface_fragment},
     [SHADER_MATTE] = {surface_vertex, surface_fragment, .shadowed = true},
     [SHADER_GLOSSY] = {surface_vertex, surface_fragment, .shadowed = true, .glossy = true},
     [SHADER_RESIN] = {resin_vertex, resin_fragment, .shadowed = true},
-    [SHADER_FOOTING] = {footing_vertex, footing_fragment},
+    [SHADER_FOOTING] = {footing_vertex, footing_fragment, .shadowed = true},
     [SHADER_CASTER] = {caster_vertex, caster_fragment},
 };
 
@@ -69,15 +73,16 @@ static const char *const uniform_names[UNIFORM_COUNT] = {
 static const char *const sampler_names[UNIT_COUNT] = {
     [UNIT_PATTERN] = "pattern", [UNIT_LABELS] = "labels", [UNIT_SHADOW_MAP] = "shadow_map"};
 
-static char *whole_source(Recipe recipe, bool soft_shadows, const char *stage) {
-    return alloc_format("const bool SHADOWED = bool(%d), GLOSSY = bool(%d), "
-                        "SOFT_SHADOWS = bool(%d);\n%s\n%s\n",
-                        recipe.shadowed, recipe.glossy, soft_shadows, common_source, stage);
+static char *whole_source(Recipe recipe, Quality quality, const char *stage) {
+    return alloc_format("const int SHADOW_TAPS = %d;\n"
+                        "const bool GLOSSY = bool(%d), SKETCH = bool(%d);\n%s\n%s\n",
+                        recipe.shadowed ? quality_settings(quality).shadow_taps : 0, recipe.glossy,
+                        recipe.sketch, common_source, stage);
 }
 
-static bool build(Program *program, Recipe recipe, bool soft_shadows, Problem *problem) {
-    char *vertex = whole_source(recipe, false, recipe.vertex);
-    char *fragment = whole_source(recipe, soft_shadows, recipe.fragment);
+static bool build(Program *program, Recipe recipe, Quality quality, Problem *problem) {
+    char *vertex = whole_source(recipe, quality, recipe.vertex);
+    char *fragment = whole_source(recipe, quality, recipe.fragment);
     GLuint name = program->name = gl_program_create(vertex, fragment, problem);
     free(vertex);
     free(fragment);
@@ -97,28 +102,28 @@ bool shaders_init(Shaders *shaders, Problem *problem) {
     *shaders = (Shaders){0};
     glGenBuffers(1, &shaders->frame_buffer);
     for (Shader shader = 0; shader < SHADER_COUNT; shader++)
-        for (int soft = 0; soft <= recipes[shader].shadowed; soft++)
-            if (!build(&shaders->programs[soft][shader], recipes[shader], soft, problem))
+        for (Quality level = 0; level < (recipes[shader].shadowed ? QUALITY_COUNT : 1); level++)
+            if (!build(&shaders->programs[level][shader], recipes[shader], level, problem))
                 return false;
     return true;
 }
 
 void shaders_finish(Shaders *shaders) {
     for (Shader shader = 0; shader < SHADER_COUNT; shader++)
-        for (int soft = 0; soft <= 1; soft++)
-            glDeleteProgram(shaders->programs[soft][shader].name);
+        for (Quality level = 0; level < QUALITY_COUNT; level++)
+            glDeleteProgram(shaders->programs[level][shader].name);
     glDeleteBuffers(1, &shaders->frame_buffer);
 }
 
-void shaders_begin_frame(Shaders *shaders, const FrameUniforms *frame) {
-    shaders->soft_shadows = frame->shadow_taps > 1;
+void shaders_begin_frame(Shaders *shaders, Quality quality, const FrameUniforms *frame) {
+    shaders->quality = quality;
     glBindBufferBase(GL_UNIFORM_BUFFER, FRAME_BINDING, shaders->frame_buffer);
     glBufferData(GL_UNIFORM_BUFFER, sizeof *frame, frame, GL_STREAM_DRAW);
 }
 
 const GLint *shaders_use(const Shaders *shaders, Shader shader) {
-    bool soft = shaders->soft_shadows && recipes[shader].shadowed;
-    const Program *program = &shaders->programs[soft][shader];
+    const Program *program =
+        &shaders->programs[recipes[shader].shadowed ? shaders->quality : 0][shader];
     glUseProgram(program->name);
     return program->uniforms;
 }

@@ -4,9 +4,11 @@
 #include <epoxy/gl.h>
 
 #include "problem.h"
+#include "quality.h"
 #include "vec.h"
 
 typedef enum {
+    SHADER_SKETCH,  /* a surface with no texture, lit at its vertices */
     SHADER_DISTANT, /* a matte surface that nothing moving shades */
     SHADER_MATTE,
     SHADER_GLOSSY,
@@ -40,8 +42,7 @@ typedef struct {
     float shadow_blur;
     Vec3 lamp;
     float shadow_lift;
-    int32_t shadow_taps;
-    int32_t padding[3];
+
 } FrameUniforms;
 
 typedef struct {
@@ -50,8 +51,9 @@ typedef struct {
 } Program;
 
 typedef struct {
-    Program programs[2][SHADER_COUNT]; /* with one tap of the shadow map, and with several */
-    bool soft_shadows;
+    Program programs[QUALITY_COUNT]
+                    [SHADER_COUNT]; /* those that no shadow falls on are built only for the first */
+    Quality quality;
     GLuint frame_buffer;
 } Shaders;
 
@@ -59,7 +61,7 @@ typedef struct {
 bool shaders_init(Shaders *shaders, Problem *problem);
 void shaders_finish(Shaders *shaders);
 
-void shaders_begin_frame(Shaders *shaders, const FrameUniforms *frame);
+void shaders_begin_frame(Shaders *shaders, Quality quality, const FrameUniforms *frame);
 
 /* Makes a program current, and gives the locations of its uniforms. */
 const GLint *shaders_use(const Shaders *shaders, Shader shader);

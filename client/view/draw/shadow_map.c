@@ -31,8 +31,7 @@ void shadow_map_aim(FrameUniforms *frame, QualitySettings settings, Vec3 focus, 
     frame->to_shadow[3][3] = 1;
 
     float blur = settings.shadow_taps > 1 ? float_max(PENUMBRA, texel) : 0;
-    frame->lamp = lamp;
-    frame->shadow_taps = settings.shadow_taps;
+
     frame->shadow_blur = blur / (2 * reach);
     frame->shadow_lift = blur / 2 + texel;
 }

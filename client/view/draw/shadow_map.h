@@ -9,7 +9,7 @@ typedef struct {
     GLuint texture, framebuffer;
 } ShadowMap;
 
-/* Fills in the frame's lamp and shadow uniforms. */
+/* Fills in the frame's shadow uniforms. */
 void shadow_map_aim(FrameUniforms *frame, QualitySettings settings, Vec3 focus, float radius);
 
 /* What is drawn between these two casts shadows. A map is always used with the same settings. */

@@ -1,11 +1,12 @@
 #include "solids.h"
 
-#define ELLIPSOID_RINGS 12
-#define ELLIPSOID_SEGMENTS 24
-#define CORNER_SEGMENTS 4
+#define MAX_RINGS 12
+#define MIN_RINGS 4
+#define RINGS_PER_METRE 80 /* of radius */
+#define CORNER_SEGMENTS 3
 
 /* Light is worked out at vertices, so a frame's sides have them this far apart at most. */
-#define FRAME_STEP 0.2f
+#define FRAME_STEP 0.6f
 
 size_t solid_panel(Mesh *mesh, Vec3 corner, Vec3 across, Vec3 up, int columns, int rows) {
     size_t first = mesh->vertex_count;
@@ -46,12 +47,13 @@ size_t solid_grid(Mesh *mesh, float y, const float *xs, size_t x_count, const fl
 }
 
 size_t solid_ellipsoid(Mesh *mesh, Vec3 centre, Vec3 radii) {
-    Vec2 arc[ELLIPSOID_RINGS + 1];
-    for (int i = 0; i <= ELLIPSOID_RINGS; i++) {
-        float angle = FULL_TURN / 2 * i / ELLIPSOID_RINGS;
-        arc[i] = (Vec2){i == ELLIPSOID_RINGS ? 0 : sinf(angle), -cosf(angle)};
+    int rings = (int)float_min(MIN_RINGS + RINGS_PER_METRE * radii.x, MAX_RINGS);
+    Vec2 arc[MAX_RINGS + 1] = {{0}};
+    for (int i = 0; i <= rings; i++) {
+        float angle = FULL_TURN / 2 * i / rings;
+        arc[i] = (Vec2){i == rings ? 0 : sinf(angle), -cosf(angle)};
     }
-    size_t first = solid_lathe(mesh, PROFILE(arc), ELLIPSOID_SEGMENTS);
+    size_t first = solid_lathe(mesh, (Profile){arc, (size_t)rings + 1}, 2 * rings + 2);
     for (size_t i = first; i < mesh->vertex_count; i++) {
         MeshVertex *vertex = &mesh->vertices[i];
         Vec3 p = vertex->position;

@@ -16,13 +16,13 @@
 
 #define BOARD_COLOR 0x6b4630
 #define RIM_COLOR 0x94603a
-#define TRAY_COLOR 0xa87548
+#define TRAY_COLOR 0x9c6a44
 
 #define MAX_GRID_LINES 160
 
 /* Where a felt has vertices, from a wall inward: close together where the shade changes fast. */
-static const float shade_steps[] = {0, 0.004f, 0.009f, 0.015f, 0.022f, 0.032f, 0.055f, 0.11f};
-static const float board_shade_steps[] = {0, 0.01f, 0.022f, 0.045f};
+static const float shade_steps[] = {0, 0.007f, 0.016f, 0.028f, 0.05f, 0.11f};
+static const float board_shade_steps[] = {0, 0.016f, 0.045f};
 
 /* A walled rectangle, square with the table. */
 typedef struct {
@@ -66,7 +66,7 @@ typedef struct {
 
 /* Keeps them in order, and leaves out a line that would make a sliver. */
 static void add_line(GridLines *lines, float at) {
-    const float closest = 0.003f;
+    const float closest = 0.006f;
     for (size_t i = 0; i < lines->count; i++)
         if (fabsf(lines->at[i] - at) < closest)
             return;
@@ -77,7 +77,7 @@ static void add_line(GridLines *lines, float at) {
 }
 
 static GridLines felt_lines(float centre, float half) {
-    const int middle_cells = (int)(half / 0.07f);
+    const int middle_cells = (int)(half / 0.15f);
     GridLines lines = {0};
     float inner = half;
     for (size_t i = 0; i < COUNT_OF(shade_steps); i++) {

@@ -7,7 +7,6 @@ layout(std140) uniform Frame {
     float shadow_blur; /* in the shadow map's UV */
     vec3 lamp;
     float shadow_lift; /* metres along the normal, so that nothing shades itself */
-    int shadow_taps;
 };
 
 uniform sampler2DShadow shadow_map;
@@ -30,18 +29,23 @@ vec3 shadow_point(vec3 position) {
     return (to_shadow * vec4(position, 1.0)).xyz;
 }
 
-/* Taps lie on a spiral that turns by the golden angle, which covers a disc evenly. */
+/* Four taps on the rim of a disc find most pixels to be wholly lit or shaded. The rest of the taps
+ * lie on a spiral that turns by the golden angle, which covers the disc evenly. */
 float lamp_seen(vec3 point) {
-    if (!SOFT_SHADOWS)
-        return textureLod(shadow_map, point, 0.0);
-    float sum = 0.0;
-    vec2 spoke = vec2(shadow_blur, 0.0);
-    for (int i = 0; i < shadow_taps; i++) {
-        vec2 offset = spoke * sqrt((float(i) + 0.5) / float(shadow_taps));
-        sum += textureLod(shadow_map, point + vec3(offset, 0.0), 0.0);
+    if (SHADOW_TAPS <= 1)
+        return SHADOW_TAPS == 0 ? 1.0 : textureLod(shadow_map, point, 0.0);
+    vec3 span = vec3(shadow_blur, 0.0, 0.0);
+    float sum = textureLod(shadow_map, point + span, 0.0) + textureLod(shadow_map, point - span, 0.0) +
+                textureLod(shadow_map, point + span.yxz, 0.0) +
+                textureLod(shadow_map, point - span.yxz, 0.0);
+    int taps = sum > 0.001 && sum < 3.999 ? SHADOW_TAPS : 4;
+    vec2 spoke = span.xy;
+    for (int i = 4; i < taps; i++) {
         spoke = mat2(-0.7374, 0.6755, -0.6755, -0.7374) * spoke;
+        vec2 offset = spoke * sqrt((float(i) - 3.5) / float(SHADOW_TAPS));
+        sum += textureLod(shadow_map, point + vec3(offset, 0.0), 0.0);
     }
-    return sum / float(shadow_taps);
+    return sum / float(taps);
 }
 
 /* Schlick's approximation, for varnish and resin. */

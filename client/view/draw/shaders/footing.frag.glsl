@@ -3,6 +3,7 @@
 GLSL(
 in vec3 v_local;
 in vec2 v_spread;
+in vec2 v_shade;
 flat in float v_reach;
 flat in vec3 v_color;
 flat in vec4 v_state; /* dim, glow, marked, hovered */
@@ -25,8 +26,14 @@ void main() {
     }
     float gap = max(outside - inradius, 0.0) / 0.0036;
     float radius = length(v_spread);
-    float near = smoothstep(1.75, 0.9, radius) / (1.0 + gap + gap * gap);
-    vec4 over = vec4(sqrt(v_color) * 0.5 * near * (1.0 - near) * (1.0 - v_state.x), 0.85 * near);
+    float near = (1.0 - smoothstep(0.9, 1.7, radius)) / (1.0 + gap + gap * gap);
+    vec4 over = vec4(sqrt(v_color) * 0.32 * near * (1.0 - near) * (1.0 - v_state.x), 0.85 * near);
+
+    if (SHADOW_TAPS == 0) {
+        float size = 0.4 + 50.0 * inradius;
+        float shade = 1.0 - smoothstep(0.7 * size, 1.2 * size, length(v_shade));
+        over.a += (1.0 - over.a) * 0.45 * shade;
+    }
 
     float halo = max(1.0 - radius / v_reach, 0.0);
     over.rgb += v_state.y * vec3(1.0, 0.74, 0.26) * 1.5 * halo * halo;

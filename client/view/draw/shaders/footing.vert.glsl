@@ -8,6 +8,7 @@ layout(location = 8) in vec4 state;
 
 out vec3 v_local;
 out vec2 v_spread; /* in radii from under the die's centre */
+out vec2 v_shade;  /* likewise from the middle of its shadow */
 flat out float v_reach;
 flat out vec3 v_color;
 flat out vec4 v_state;
@@ -16,7 +17,11 @@ const float ABOVE_FELT = 0.0002;
 
 void main() {
     v_reach = state.y > 0.0 ? 2.8 : 1.75;
-    v_spread = position.xz * v_reach;
+    vec2 shade = -lamp.xz / lamp.y * place.y / place.w;
+    bool follows_shade = SHADOW_TAPS == 0 && state.yzw == vec3(0.0);
+    float aloft = max(1.0 - place.w / max(place.y, 0.001), 0.0);
+    v_spread = position.xz * v_reach + shade * aloft * float(follows_shade);
+    v_shade = v_spread - shade;
     vec3 world = vec3(place.x + v_spread.x * place.w, ABOVE_FELT, place.z + v_spread.y * place.w);
     v_local = unrotate(rotation, world - place.xyz);
     v_color = color.rgb;

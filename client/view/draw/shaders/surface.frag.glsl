@@ -12,7 +12,7 @@ uniform float gloss;
 out vec4 pixel;
 
 void main() {
-    float seen = SHADOWED ? lamp_seen(v_shadow) : 1.0;
+    float seen = lamp_seen(v_shadow);
     vec3 light = texture(pattern, v_uv).rgb * (v_ambient + v_direct * seen);
     if (GLOSSY) {
         vec3 n = normalize(v_normal);

@@ -28,6 +28,8 @@ void main() {
     v_uv = uv * uv_scale;
     v_ambient = albedo * (room_light(n) * openness.x + shine);
     v_direct = albedo * lamp_light(world) * facing * openness.y;
+    if (SKETCH)
+        v_ambient = encode(v_ambient + v_direct).rgb;
     v_shadow = shadow_point(GLOSSY ? world + n * shadow_lift : world);
     v_normal = n;
     v_to_eye = eye - world;
