@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "alloc.h"
+#include "by_id.h"
 #include "pose_code.h"
 
 #define CHANNEL_BITS 4
@@ -52,27 +53,14 @@ struct FrameDecoder {
     size_t body_capacity;
 };
 
-/* Where a body is, or would go. */
-static size_t channel_place(const Channel *channel, uint32_t id) {
-    size_t low = 0, high = channel->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (channel->bodies[middle].id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static SentBody *channel_find(const Channel *channel, uint32_t id) {
-    size_t place = channel_place(channel, id);
+    size_t place = PLACE_BY_ID(channel->bodies, channel->count, id);
     return place < channel->count && channel->bodies[place].id == id ? &channel->bodies[place]
                                                                      : NULL;
 }
 
 static void channel_put(Channel *channel, SentBody body) {
-    size_t place = channel_place(channel, body.id);
+    size_t place = PLACE_BY_ID(channel->bodies, channel->count, body.id);
     if (place == channel->count || channel->bodies[place].id != body.id) {
         assert(channel->count < CHANNEL_MAX_BODIES);
         RESERVE(channel->bodies, channel->capacity, channel->count + 1);

@@ -5,6 +5,7 @@
 #include <sys/queue.h>
 
 #include "alloc.h"
+#include "by_id.h"
 #include "json_get.h"
 #include "lateness.h"
 
@@ -110,15 +111,10 @@ static double take_tick(Playout *playout, uint32_t on_wire, double arrived) {
     return tick;
 }
 
-static int compare_to_track(const void *id, const void *track) {
-    uint32_t a = *(const uint32_t *)id, b = ((const Track *)track)->id;
-    return (a > b) - (a < b);
-}
-
 static Track *find_track(const Playout *playout, uint32_t id) {
-    return playout->track_count ? bsearch(&id, playout->tracks, playout->track_count, sizeof(Track),
-                                          compare_to_track)
-                                : NULL;
+    size_t place = PLACE_BY_ID(playout->tracks, playout->track_count, id);
+    bool found = place < playout->track_count && playout->tracks[place].id == id;
+    return found ? &playout->tracks[place] : NULL;
 }
 
 static Track *add_track(Playout *playout, uint32_t id) {
