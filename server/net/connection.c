@@ -192,6 +192,7 @@ static void parse(Connection *self, size_t *at) {
         return;
     if (!self->complete)
         explain_error(self, HTTP_PARSER_ERRNO(parser));
+    self->request.upgrades = parser->upgrade;
     if (parser->upgrade) {
         buffer_consume(&self->input, *at);
         *at = 0;
@@ -341,8 +342,7 @@ int http_hand_over(Request *request, Buffer *unread) {
     Connection *self = (Connection *)request;
     flush(self);
     int socket = -1;
-    if (self->parser.upgrade && !self->writing.size &&
-        uv_fileno((uv_handle_t *)&self->socket, &socket) == 0)
+    if (!self->writing.size && uv_fileno((uv_handle_t *)&self->socket, &socket) == 0)
         socket = fcntl(socket, F_DUPFD_CLOEXEC, 0);
     buffer_append(unread, self->input.data, self->input.size);
     self->handling = false;

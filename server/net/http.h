@@ -30,6 +30,7 @@ typedef struct {
     Buffer target;                /* the path and query, as sent */
     Buffer headers[HEADER_COUNT]; /* `data` is NULL for one that was not sent */
     Buffer body;
+    bool upgrades; /* it has both `Upgrade` and `Connection: Upgrade` */
     Address address;
     const Problem *problem; /* if not NULL it could not be read, and the connection will close */
 } Request;
@@ -68,6 +69,6 @@ void listener_destroy(Listener *listener);
 
 void http_respond(Request *request, const Response *response);
 
-/* Ends HTTP on the request's connection. Returns the socket, or -1, and appends to `unread`
- * whatever came after the request. */
+/* Ends HTTP on the connection of a request that `upgrades`. Returns the socket, or -1, and appends
+ * to `unread` whatever came after the request. */
 int http_hand_over(Request *request, Buffer *unread);

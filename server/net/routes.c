@@ -98,7 +98,8 @@ static void serve_new_room(Request *request, Ask *ask) {
 
 static bool asks_for_websocket(const Request *request) {
     const Buffer *headers = request->headers;
-    return strcasecmp(buffer_text(&headers[HEADER_UPGRADE]), "websocket") == 0 &&
+    return request->upgrades &&
+           strcasecmp(buffer_text(&headers[HEADER_UPGRADE]), "websocket") == 0 &&
            strcmp(buffer_text(&headers[HEADER_WEBSOCKET_VERSION]), "13") == 0 &&
            headers[HEADER_WEBSOCKET_KEY].size == WEBSOCKET_KEY_LENGTH;
 }
@@ -110,7 +111,8 @@ static void serve_websocket(Request *request, Ask *ask) {
     if (!asks_for_websocket(request)) {
         Problem problem;
         problem_set(&problem, PROBLEM_BAD_REQUEST,
-                    "open this with a WebSocket (version 13) client");
+                    "open this with a WebSocket (version 13) client; a proxy must pass on the "
+                    "Upgrade and Connection headers");
         refuse(request, &(Reply){.problem = &problem}, NULL);
         return;
     }

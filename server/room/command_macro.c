@@ -15,13 +15,25 @@ Macros macros_of(const Member *member) {
     return (Macros){find_macro, member};
 }
 
+/* A member's macros as they would be with one more, so that a macro that uses itself is refused. */
+typedef struct {
+    const Member *member;
+    const char *name;
+    const char *typed;
+} Trial;
+
+static const char *find_in_trial(const void *context, const char *name) {
+    const Trial *trial = context;
+    return strcmp(name, trial->name) == 0 ? trial->typed : find_macro(trial->member, name);
+}
+
 static bool check_new_macro(const Member *actor, const char *name, const char *typed,
                             Problem *problem) {
     if (actor && actor->macro_count >= LIMIT_MACROS && !member_macro(actor, name))
         return REFUSE(problem, PROBLEM_OVER_LIMIT,
                       "a player may have up to the limit of %d macros: delete one first",
                       LIMIT_MACROS);
-    Macros macros = macros_of(actor);
+    Macros macros = {find_in_trial, &(Trial){actor, name, typed}};
     Notation *notation = notation_parse(typed, &macros, problem);
     if (!notation)
         return false;

@@ -10,21 +10,21 @@
 
 typedef struct {
     const char *type;
-    Role role;
     const Command *command;
+    Role role;
     bool is_fleeting; /* stores nothing, so it needs no key and waits for no other command */
 } CommandRow;
 
 static const CommandRow rows[] = {
-    {"roll", ROLE_PLAYER, &command_roll},
-    {"reveal", ROLE_PLAYER, &command_reveal},
-    {"chat", ROLE_WATCHER, &command_chat},
-    {"look", ROLE_WATCHER, &command_look, .is_fleeting = true},
-    {"macro.set", ROLE_PLAYER, &command_macro_set},
-    {"macro.delete", ROLE_PLAYER, &command_macro_delete},
-    {"player.set", ROLE_PLAYER, &command_player_set},
-    {"player.remove", ROLE_PLAYER, &command_player_remove},
-    {"room.set", ROLE_GM, &command_room_set},
+    {"roll", &command_roll, ROLE_PLAYER},
+    {"reveal", &command_reveal, ROLE_PLAYER},
+    {"chat", &command_chat, ROLE_WATCHER},
+    {"look", &command_look, ROLE_WATCHER, .is_fleeting = true},
+    {"macro.set", &command_macro_set, ROLE_PLAYER},
+    {"macro.delete", &command_macro_delete, ROLE_PLAYER},
+    {"player.set", &command_player_set, ROLE_PLAYER},
+    {"player.remove", &command_player_remove, ROLE_PLAYER},
+    {"room.set", &command_room_set, ROLE_GM},
 };
 
 static const CommandRow *row_of(const Task *task) {
@@ -127,14 +127,15 @@ static void line_up(Task *task) {
 
 /* Takes out the fields that belong to the sending of a command, and not to the command. */
 static bool unwrap(Task *task) {
-    const cJSON *key = json_get(task->body, "key");
-    if (key && !cJSON_IsNull(key) && !cJSON_IsString(key))
+    const cJSON *given = json_get(task->body, "key");
+    const char *key = cJSON_GetStringValue(given);
+    if (given && !cJSON_IsNull(given) && !key)
         return REFUSE(&task->problem, PROBLEM_BAD_REQUEST, "\"key\" must be text");
-    if (cJSON_IsString(key) && task->ask.key && strcmp(key->valuestring, task->ask.key) != 0)
+    if (key && task->ask.key && strcmp(key, task->ask.key) != 0)
         return REFUSE(&task->problem, PROBLEM_BAD_REQUEST,
                       "\"key\" and the Idempotency-Key header differ: send only one");
-    if (cJSON_IsString(key) && !task->ask.key)
-        task->ask.key = alloc_string(key->valuestring);
+    if (key && !task->ask.key)
+        task->ask.key = alloc_string(key);
     cJSON_DeleteItemFromObjectCaseSensitive(task->body, "key");
     cJSON_DeleteItemFromObjectCaseSensitive(task->body, "ref");
     return true;

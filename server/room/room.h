@@ -104,7 +104,7 @@ void room_set_moving(Room *room);
 Room *room_create(Rooms *rooms, const char *id);
 void room_destroy(Room *room);
 
-/* Takes over what the store held. */
+/* Fills an empty room from what the store held, whose macros it takes over. */
 void room_restore(Room *room, RoomImage *image);
 
 /* Makes a committed change in memory, and tells the viewers. */

@@ -1,0 +1,162 @@
+"""Sweeps of every route, command, event and frame: who may do what, and who may see what."""
+
+import contextlib
+import json
+from urllib.parse import urlsplit
+
+import jwt
+import pytest
+import websockets
+
+from harness import ROOT, Socket
+
+API = json.loads((ROOT / "proto" / "openapi.json").read_text())
+MEMBER_ROUTES = [(method.upper(), path.removeprefix("/v1/rooms/{room}"))
+                 for path, methods in API["paths"].items()
+                 for method, operation in methods.items() if "security" in operation]
+HIDDEN_FIELDS = {"n", "player", "time", "visibility", "next_commitment"}
+
+
+def good_commands(member):
+    commands = {
+        "roll": {"notation": "d6"}, "reveal": {"n": 1}, "chat": {"text": "hi"},
+        "look": {"position": [0, 0, 0]}, "macro.set": {"name": "m", "notation": "d6"},
+        "macro.delete": {"name": "m"}, "player.set": {"name": "New"}, "room.set": {"name": "New"},
+        "player.remove": {"player": member.id},
+    }
+    listed = API["components"]["schemas"]["Command"]["oneOf"]
+    assert set(commands) == {command["properties"]["type"]["enum"][0] for command in listed}
+    return commands
+
+
+def test_no_route_or_command_works_without_a_token_of_this_room(room):
+    server, removed = room.server, room.join("Rae")
+    room.gm.roll("d6", visibility="self")
+    room.gm.command("player.remove", player=removed.id).ok()
+    before = room.gm.get().ok()
+    for token in (None, "wrong", room.gm.id, server.make_room().gm.token, removed.token):
+        for method, path in MEMBER_ROUTES:
+            body = {"notation": "d6"} if method == "POST" else None
+            answer = server.request(method, room.path + path.format(n=1), body, token)
+            answer.refused(401, "unauthorized")
+        for kind, fields in good_commands(room.gm).items():
+            answer = server.post(f"{room.path}/commands", {"type": kind, **fields}, token=token)
+            answer.refused(401, "unauthorized")
+            socket = Socket(server, room.id)
+            socket.send({"type": "hello", "token": token, "after": 0})
+            with contextlib.suppress(websockets.ConnectionClosed):
+                socket.send({"type": kind, **fields})
+            assert socket.close_code() == 1008
+            assert [m["error"]["code"] for m in socket.received] == ["unauthorized"]
+    assert room.gm.get().ok() == before
+
+
+@pytest.mark.parametrize("role, forbidden", [
+    ("watcher", {"roll", "reveal", "macro.set", "macro.delete", "player.set", "player.remove",
+                 "room.set"}),
+    ("player", {"room.set"}),
+])
+def test_each_role_may_send_only_its_own_commands(room, role, forbidden):
+    member = room.join("Mo", role=role)
+    assert (member.post("/rolls", {"notation": "d6"}).status == 403) == (role == "watcher")
+    member.request("DELETE").refused(403, "forbidden")
+    for method, path in MEMBER_ROUTES:
+        if method == "GET":
+            assert member.get(path.format(n=1)).status == (
+                404 if "{n}" in path and role == "watcher" else 200)
+    socket = member.connect()
+    for kind, fields in good_commands(member).items():
+        if kind in forbidden:
+            member.command(kind, **fields).refused(403, "forbidden")
+            assert socket.command(kind, **fields)["error"]["code"] == "forbidden"
+        else:
+            member.command(kind, **fields).ok()
+
+
+def everything_seen_by(member, sockets):
+    """What the sockets have been sent, what new ones are sent, and every route's answer."""
+    fresh = [member.connect(frames, after=0) for frames in ("binary", "json")]
+    last = member.get().ok()["seq"]
+    for socket in fresh:
+        socket.until(member.read_all("events")[-1]["type"], seq=last)
+    for socket in sockets + fresh:
+        socket.drain()
+    seen = [message for socket in sockets + fresh for message in socket.received]
+    for socket in fresh:
+        socket.close()
+    return seen + [member.get(path.format(n=1)).ok() for method, path in MEMBER_ROUTES
+                   if method == "GET"]
+
+
+def objects_in(value):
+    if isinstance(value, dict):
+        yield value
+        value = list(value.values())
+    if isinstance(value, list):
+        for child in value:
+            yield from objects_in(child)
+
+
+def traces(seen, roll):
+    """The kinds of thing in `seen` that tell of a roll, which is its room's only one."""
+    text = json.dumps([m for m in seen if not isinstance(m, bytes)])
+    objects = list(objects_in(seen))
+    seed = jwt.decode(roll["receipt"], options={"verify_signature": False})["server_seed"]
+    found = {
+        "notation": "3d12" in text,
+        "comment": "AMBUSH" in text,
+        "total": any("total" in o for o in objects),
+        "receipt": roll["receipt"] in text or seed in text or roll["receipt_url"] in text,
+        "dice": any(o.get("dice") for o in objects),
+        "bodies": any(o.get("bodies") or "shape" in o for o in objects),
+        "messages": any(o.get("type", "").startswith(("body.", "impact", "frame"))
+                        for o in objects),
+        "binary frames": any(isinstance(m, bytes) for m in seen),
+        "fields": any("visibility" in o and set(o) != HIDDEN_FIELDS for o in objects),
+    }
+    return {kind for kind, is_there in found.items() if is_there}
+
+
+@pytest.mark.parametrize("visibility", ["gm", "self"])
+def test_a_secret_roll_leaves_no_trace_until_it_is_revealed(room, visibility):
+    roller = room.join("Ann")
+    outsiders = [room.join("Bob"), room.join("Wes", role="watcher")]
+    insiders = [roller]
+    (outsiders if visibility == "self" else insiders).append(room.gm)
+    sockets = {m: [m.connect(frames) for frames in ("binary", "json")]
+               for m in outsiders + insiders}
+
+    roll = roller.roll("3d12+70000 # AMBUSH", visibility=visibility)
+    for member in outsiders:
+        made, landed = sockets[member][0].until("roll.landed")[-2:]
+        assert (made["type"], landed["n"]) == ("roll.made", 1)
+        assert traces(everything_seen_by(member, sockets[member]), roll) == set()
+    sockets[roller][1].until("roll.landed")
+    for member in outsiders:
+        assert traces(everything_seen_by(member, sockets[member]), roll) == set()
+        member.command("reveal", n=1).refused(403, "forbidden")
+    receipt_path = urlsplit(roll["receipt_url"]).path
+    room.server.get(receipt_path).refused(404, "not_found")
+    assert "3d12" not in room.server.log
+
+    # The sweep does find every kind of trace where there is one.
+    for member in insiders:
+        assert len(traces(everything_seen_by(member, sockets[member]), roll)) == 9
+    assert roller.command("reveal", n=1).ok() == {**roll, "revealed": True}
+    for member in outsiders:
+        assert len(traces(everything_seen_by(member, sockets[member]), roll)) == 9
+    assert room.server.get(receipt_path).text == roll["receipt"]
+
+
+def test_dice_that_only_the_gm_may_see_follow_the_role(room):
+    ann, bob = room.join("Ann"), room.join("Bob")
+    own, socket = ann.connect("json"), bob.connect("json")
+    [die] = ann.roll("1d6", visibility="gm")["dice"]
+    own.until("roll.landed")
+    socket.drain()
+    for role, kinds in [("gm", ["body.added", "frame"]), ("player", ["body.removed"])]:
+        room.gm.command("player.set", player=bob.id, role=role).ok()
+        messages = socket.drain()
+        assert [m["type"] for m in messages] == ["player.changed", *kinds]
+        assert messages[1]["id"] == die["bodies"][0]["id"]
+        assert ("total" in bob.get("/rolls/1").ok()) == (role == "gm")

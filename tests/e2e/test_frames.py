@@ -1,0 +1,126 @@
+"""The dice that are streamed are the dice that are reported."""
+
+import math
+import time
+
+import numpy as np
+
+from harness import sample_size
+
+SHAPES = ["d4", "d6", "d8", "d10", "d12", "d20"]
+TICK = 1 / 60
+
+
+def rotate(rotation, vector):
+    axis, w = np.array(rotation[:3]), rotation[3]
+    return vector + 2 * np.cross(axis, np.cross(axis, vector) + w * np.array(vector))
+
+
+def paths_in(messages):
+    """Each body's (tick, position, rotation), and a check that it was added before it moved."""
+    paths = {}
+    for message in messages:
+        if message["type"] == "body.added":
+            paths[message["id"]] = []
+        elif message["type"] == "frame":
+            for body in message["bodies"]:
+                paths[body["id"]].append((message["tick"], body["position"], body["rotation"]))
+    return paths
+
+
+def roll_everywhere(room, notations):
+    """One roll in each of several trays at once, as one connection saw them."""
+    socket = room.gm.connect("json")
+    rolls = [room.join("Roller").roll(notation) for notation in notations]
+    for _ in rolls:
+        socket.until("roll.landed")
+    return socket, rolls
+
+
+def test_the_last_streamed_rotation_shows_the_reported_face_and_no_die_jumps(server):
+    shapes = server.get("/v1/shapes").ok()
+    assert list(shapes) == SHAPES
+    for _ in range(sample_size(1, 20)):
+        socket, rolls = roll_everywhere(server.make_room(), [f"4{s}" for s in SHAPES] + ["d100+d7"])
+        paths = paths_in(socket.received)
+        for roll in rolls:
+            for body in (body for die in roll["dice"] for body in die["bodies"]):
+                _, position, rotation = paths[body["id"]][-1]
+                height, face = max((rotate(rotation, f["up"])[1], f["face"])
+                                   for f in shapes[body["shape"]]["faces"])
+                assert face == body["face"] and height > 0.9989
+                tray = socket.welcome["trays"][body["id"] >> 27 & 7]
+                place = rotate(tray["rotation"], body["position"]) + tray["position"]
+                assert math.dist(position, place) < 1e-5
+
+        # Speed changes only by gravity and impacts, which lose energy; and a die comes to rest by
+        # slowing down, where a swapped face would turn it by at least 41 degrees at the end.
+        for path in paths.values():
+            steps = [(math.dist(a[1], b[1]), 2 * math.acos(min(1, abs(np.dot(a[2], b[2])))))
+                     for a, b in zip(path, path[1:])]
+            assert all(a[0] < b[0] for a, b in zip(path, path[1:]))
+            assert max(distance for distance, _ in steps) < 3 * TICK
+            assert all(angle < math.radians(30) for distance, angle in steps if distance < 5e-5)
+        for roll in rolls:
+            for body in (body for die in roll["dice"] for body in die["bodies"]):
+                (_, _, before), (_, _, last) = paths[body["id"]][-2:]
+                assert abs(np.dot(before, last)) > math.cos(math.radians(5) / 2)
+
+
+def test_a_rolling_die_costs_at_most_10_bytes_a_frame_and_an_idle_room_sends_nothing(room):
+    binary = room.gm.connect("binary")
+    as_json, _ = roll_everywhere(room, ["1d20", "5d6", "3d4+3d8+3d10+3d12"])
+    for _ in range(3):
+        binary.until("roll.landed")
+    moving = {(m["tray"], m["tick"]): len(m["bodies"]) for m in as_json.received
+              if m["type"] == "frame"}
+    entering = {(m["tray"], m["tick"]) for m in as_json.received if m["type"] == "body.added"}
+    frames = [m for m in binary.received if isinstance(m, bytes)]
+    assert len(frames) > 60
+    for frame in frames:
+        key = ((frame[0] & 15) - 1, int.from_bytes(frame[1:5], "little"))
+        header = 10 if frame[0] & 32 else 6
+        # docs/wire.md: the first pose of a die that is thrown in may take 12.
+        assert len(frame) - header <= (12 if key in entering else 10) * moving[key]
+
+    binary.drain()
+    time.sleep(0.5)
+    assert binary.drain() == []
+
+
+def test_a_roll_is_played_in_real_time_after_its_answer(room):
+    socket = room.gm.connect("json")
+    started = time.monotonic()
+    roll = room.gm.roll("1d20")
+    messages = socket.until("roll.landed", n=1)
+    assert [m["type"] for m in messages[:3]] == ["roll.made", "body.added", "frame"]
+    ticks = messages[-1]["tick"] - messages[1]["tick"]
+    assert time.monotonic() - started >= ticks * TICK > roll["seconds"] / 2
+    assert any(m["type"] == "impact" for m in messages)
+
+
+def test_a_new_roll_lands_and_clears_the_one_in_its_tray(room):
+    socket = room.gm.connect("json")
+    room.gm.roll("3d6")
+    socket.until("frame")
+    room.gm.roll("7")
+    messages = socket.until("roll.landed", n=2)
+    assert [m["n"] for m in messages if m["type"] == "roll.landed"] == [1, 2]
+    added, removed = ({m["id"] for m in socket.received if m["type"] == kind}
+                      for kind in ("body.added", "body.removed"))
+    assert added == removed and len(added) >= 3
+    assert socket.drain() == []
+
+
+def test_a_late_joiner_sees_the_dice_as_they_lie(room):
+    early = room.gm.connect("json")
+    room.gm.roll("2d8")
+    paths = paths_in(early.until("roll.landed"))
+    late = room.gm.connect("binary")
+    tray = late.welcome["trays"][0]
+    assert (tray["roll"], tray["landed"], len(tray["bodies"])) == (1, True, 2)
+    for body in tray["bodies"]:
+        assert (body["position"], body["rotation"]) == paths[body["id"]][-1][1:]
+    [full] = late.drain()
+    assert (full[0] & 31, full[9]) == (16 + 1, 2)
+    assert room.gm.connect("none").drain() == []

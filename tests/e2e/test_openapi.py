@@ -1,0 +1,95 @@
+"""Holds proto/openapi.json against the server's real answers, routes and commands."""
+
+import json
+import re
+from urllib.parse import urlsplit
+
+import jsonschema
+
+from harness import ROOT
+
+API = json.loads((ROOT / "proto" / "openapi.json").read_text())
+OPERATIONS = {(method.upper(), path) for path, methods in API["paths"].items()
+              for method in methods}
+COMMANDS = {schema["properties"]["type"]["enum"][0]: schema
+            for schema in API["components"]["schemas"]["Command"]["oneOf"]}
+
+
+def strict(schema):
+    """The same schema, but refusing any field that it does not describe."""
+    if isinstance(schema, list):
+        return [strict(each) for each in schema]
+    if not isinstance(schema, dict):
+        return schema
+    closed = {"additionalProperties": False} if "properties" in schema else {}
+    return {**{key: strict(value) for key, value in schema.items()}, **closed}
+
+
+def validate(value, content):
+    schema = {**content["application/json"]["schema"], "components": API["components"]}
+    jsonschema.Draft202012Validator(strict(schema)).validate(value)
+
+
+def test_it_is_served_and_lists_exactly_the_routes_in_the_table(server):
+    assert server.get("/v1/openapi.json").ok() == API
+    table = (ROOT / "server" / "net" / "routes.c").read_text()
+    assert set(re.findall(r'\{"([A-Z]+)", "(/[^"]*)"', table)) == OPERATIONS
+    for schema in API["components"]["schemas"].values():
+        jsonschema.Draft202012Validator.check_schema(schema)
+
+
+def test_it_lists_exactly_the_commands_and_fields_that_the_server_knows(room):
+    def listed(answer):
+        return set(answer.refused(400, "bad_request")["message"].split("are: ")[1].split(", "))
+
+    assert listed(room.gm.command("unknown")) == set(COMMANDS)
+    for kind, schema in COMMANDS.items():
+        fields = listed(room.gm.command(kind, unknown=1))
+        assert fields | {"type", "key", "ref"} == set(schema["properties"])
+    for path in ("/v1/roll", "/v1/rooms", "/v1/rooms/{room}/players", "/v1/rooms/{room}/rolls"):
+        schema = API["paths"][path]["post"]["requestBody"]["content"]["application/json"]["schema"]
+        answer = room.server.post(path.format(room=room.id), {"unknown": 1}, token=room.gm.token)
+        assert listed(answer) == set(schema["properties"])
+
+
+def test_every_routes_real_answer_fits(room):
+    called, parts = set(), {"room": room.id}
+
+    def call(method, path, body=None, query="", status=200, token=room.gm.token):
+        answer = room.server.request(method, path.format(**parts) + query, body, token)
+        assert answer.status == status, answer.text
+        called.add((method, path))
+        operation = API["paths"][path][method.lower()]
+        if status >= 400:
+            return validate(answer.json, API["components"]["responses"]["Refusal"]["content"])
+        if body:
+            validate(body, operation["requestBody"]["content"])
+        content = operation["responses"][str(status)].get("content", {})
+        assert list(content) == answer.headers.get("Content-Type", "").split(";")[:len(content)]
+        if "application/json" in content:
+            validate(answer.json, content)
+            return answer.json
+
+    under = "/v1/rooms/{room}"
+    call("POST", "/v1/rooms", {"name": "Another", "player": "Gil", "password": "x"}, status=201)
+    ann = call("POST", under + "/players", {"name": "Ann"}, status=201)
+    wes = call("POST", under + "/players", {"name": "Wes", "role": "watcher"}, status=201)
+    call("GET", "/v1/roll", query="?notation=4dF+d100+2d6r1")
+    call("GET", "/v1/roll", query="?notation=2d", status=400)
+    call("POST", "/v1/roll", {"notation": "2#1d6", "seed": "s"})
+    roll = call("POST", under + "/rolls", {"notation": "1/(d1-1)", "nonce": "n"}, status=201)
+    call("POST", under + "/rolls", {"notation": "d6", "visibility": "self"}, status=201,
+         token=ann["token"])
+    for command in [
+        {"type": "roll", "notation": "d6", "visibility": "gm"}, {"type": "reveal", "n": 3},
+        {"type": "chat", "text": "hi"}, {"type": "look", "position": [0, 1, 0], "yaw": 1},
+        {"type": "macro.set", "name": "m", "notation": "d6"}, {"type": "macro.delete", "name": "m"},
+        {"type": "player.set", "color": "#102030"}, {"type": "player.remove", "player": wes["id"]},
+        {"type": "room.set", "closed": True},
+    ]:
+        call("POST", under + "/commands", command)
+    parts.update(n=2, id=urlsplit(roll["receipt_url"]).path.split("/")[-1])
+    call("GET", under + "/ws", status=400)
+    for method, path in sorted(OPERATIONS - called, reverse=True):
+        call(method, path, status=204 if method == "DELETE" else 200)
+    assert called == OPERATIONS

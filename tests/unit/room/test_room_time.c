@@ -1,0 +1,206 @@
+/* What rooms do as time passes, with a clock that the test sets. */
+#include "check.h"
+
+#include <sodium.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "alloc.h"
+#include "inbox.h"
+#include "json_get.h"
+#include "json_in.h"
+#include "room.h"
+
+#define DAY (24 * 60 * 60)
+
+typedef struct {
+    char folder[sizeof "/tmp/diecast-test-XXXXXX"];
+    Inbox inbox;
+    Store *store;
+    DiceBag *bag;
+    ReceiptKey key;
+    Rooms *rooms;
+    double now;
+    char *room;
+    char *token;
+
+    ProblemCode refusal; /* of the last reply */
+    double retry_seconds;
+    cJSON *answer;
+
+    int frames; /* sent to the viewer */
+    int64_t last_tick;
+    bool landed;
+} Scene;
+
+static double read_seconds(void *scene) {
+    return ((Scene *)scene)->now;
+}
+
+static int64_t read_milliseconds(void *scene) {
+    return (int64_t)(((Scene *)scene)->now * 1000);
+}
+
+static void keep_reply(void *context, const Reply *reply) {
+    Scene *scene = context;
+    scene->refusal = reply->problem ? reply->problem->code : PROBLEM_NONE;
+    scene->retry_seconds = reply->retry_seconds;
+    cJSON_Delete(scene->answer);
+    scene->answer = json_parse(reply->body, reply->size, &(Problem){0});
+}
+
+static void settle(Scene *scene) {
+    while (rooms_are_busy(scene->rooms))
+        inbox_deliver(&scene->inbox);
+}
+
+static ProblemCode ask(Scene *scene, void (*what)(Rooms *, const Ask *), const char *body) {
+    what(scene->rooms, &(Ask){{keep_reply, scene},
+                              scene->room,
+                              scene->token,
+                              .body = body,
+                              .body_size = strlen(body)});
+    settle(scene);
+    return scene->refusal;
+}
+
+static int set_up(void **state) {
+    Scene *scene = *state = ALLOC(Scene, 1);
+    *scene = (Scene){"/tmp/diecast-test-XXXXXX", .now = 1000};
+    assert_non_null(mkdtemp(scene->folder));
+    inbox_init(&scene->inbox);
+    scene->store = store_open(scene->folder, scene->inbox.mailbox, &(Problem){0});
+    scene->bag = dice_bag_create();
+    receipt_key_from_seed(&scene->key, (uint8_t[KEY_SEED_BYTES]){1});
+    scene->rooms = rooms_create(&(RoomsDef){scene->store,
+                                            scene->inbox.mailbox,
+                                            scene->bag,
+                                            &scene->key,
+                                            "http://test",
+                                            1,
+                                            true,
+                                            {read_seconds, read_milliseconds, scene}});
+    assert_int_equal(ask(scene, rooms_make, ""), PROBLEM_NONE);
+    scene->room = alloc_string(json_get_text(scene->answer, "id", ""));
+    scene->token = alloc_string(json_get_text(json_get(scene->answer, "player"), "token", ""));
+    return 0;
+}
+
+static int tear_down(void **state) {
+    Scene *scene = *state;
+    rooms_destroy(scene->rooms);
+    store_close(scene->store);
+    inbox_finish(&scene->inbox);
+    dice_bag_destroy(scene->bag);
+    char *path = alloc_format("%s/diecast.db", scene->folder);
+    int status = unlink(path) | rmdir(scene->folder);
+    free(path);
+    cJSON_Delete(scene->answer);
+    free(scene->room);
+    free(scene->token);
+    free(scene);
+    return status;
+}
+
+static int64_t keyed_roll(Scene *scene) {
+    const char *command = "{\"type\":\"roll\",\"notation\":\"1d6\",\"key\":\"k\"}";
+    assert_int_equal(ask(scene, rooms_command, command), PROBLEM_NONE);
+    return json_get_integer(scene->answer, "n", 0);
+}
+
+static void an_idempotency_key_is_kept_for_a_day(void **state) {
+    Scene *scene = *state;
+    assert_int_equal(keyed_roll(scene), 1);
+    scene->now += DAY - 1;
+    assert_int_equal(keyed_roll(scene), 1);
+    scene->now += 2;
+    assert_int_equal(keyed_roll(scene), 2);
+    assert_int_equal(keyed_roll(scene), 2);
+}
+
+static void an_unused_room_leaves_memory_and_comes_back_as_it_was(void **state) {
+    Scene *scene = *state;
+    keyed_roll(scene);
+    ask(scene, rooms_describe, "");
+    cJSON *before = cJSON_Duplicate(scene->answer, true);
+    scene->now = rooms_advance(scene->rooms);
+    assert_non_null(scene->rooms->by_id);
+    assert_true(isinf(rooms_advance(scene->rooms)));
+    assert_null(scene->rooms->by_id);
+    ask(scene, rooms_describe, "");
+    assert_true(cJSON_Compare(before, scene->answer, true));
+    cJSON_Delete(before);
+}
+
+static int chat_until_refused(Scene *scene) {
+    int count = 0;
+    while (count < 1000 && !ask(scene, rooms_command, "{\"type\":\"chat\",\"text\":\"hi\"}"))
+        count++;
+    assert_int_equal(scene->refusal, PROBLEM_RATE_LIMITED);
+    return count;
+}
+
+static void a_member_has_a_burst_of_100_commands_and_then_20_a_second(void **state) {
+    Scene *scene = *state;
+    assert_int_equal(chat_until_refused(scene), 100);
+    assert_near(scene->retry_seconds, 1.0 / 20, 1e-6);
+    scene->now += 1;
+    assert_int_equal(chat_until_refused(scene), 20);
+}
+
+static void count_frame(void *context, bool binary, const char *bytes, size_t size) {
+    Scene *scene = context;
+    assert_false(binary);
+    cJSON *message = json_parse(bytes, size, &(Problem){0});
+    int64_t tick = json_get_integer(message, "tick", scene->last_tick);
+    assert_in_range(tick, scene->last_tick, INT32_MAX);
+    scene->last_tick = tick;
+    scene->frames += json_text_is(message, "type", "frame");
+    scene->landed |= json_text_is(message, "type", "roll.landed");
+    cJSON_Delete(message);
+}
+
+static size_t no_backlog(void *context) {
+    (void)context;
+    return 0;
+}
+
+static void dice_move_a_frame_each_tick_and_then_the_room_has_no_timer(void **state) {
+    Scene *scene = *state;
+    Viewer *viewer =
+        viewer_create(scene->rooms, scene->room, (Outlet){count_frame, no_backlog, NULL, scene});
+    char *hello =
+        alloc_format("{\"type\":\"hello\",\"frames\":\"json\",\"token\":\"%s\"}", scene->token);
+    viewer_receive(viewer, hello, strlen(hello));
+    free(hello);
+    assert_true(isinf(rooms_advance(scene->rooms)));
+
+    keyed_roll(scene);
+    assert_near(rooms_advance(scene->rooms), scene->now + 1.0 / 60, 1e-9);
+    assert_int_equal(scene->frames, 0);
+    scene->now += 1.5 / 60;
+    rooms_advance(scene->rooms);
+    assert_int_equal(scene->frames, 1);
+    /* A late timer skips nothing. */
+    scene->now += 10.0 / 60;
+    rooms_advance(scene->rooms);
+    assert_int_equal(scene->frames, 11);
+    assert_false(scene->landed);
+
+    scene->now += 12;
+    assert_true(isinf(rooms_advance(scene->rooms)));
+    assert_true(scene->landed);
+    viewer_destroy(viewer);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+#define SCENE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+        SCENE_TEST(an_idempotency_key_is_kept_for_a_day),
+        SCENE_TEST(an_unused_room_leaves_memory_and_comes_back_as_it_was),
+        SCENE_TEST(a_member_has_a_burst_of_100_commands_and_then_20_a_second),
+        SCENE_TEST(dice_move_a_frame_each_tick_and_then_the_room_has_no_timer),
+    };
+    return sodium_init() < 0 || cmocka_run_group_tests(tests, NULL, NULL);
+}
