@@ -6,6 +6,9 @@
 
 #include "moments.h"
 
+/* In place of an index. */
+#define MESH_NONE UINT32_MAX
+
 typedef enum { MESH_SKIN, MESH_CUT_FACE } MeshMaterial;
 
 typedef struct {
@@ -61,6 +64,19 @@ static inline Triangle mesh_triangle(const Mesh *mesh, uint32_t triangle) {
                       mesh->points[mesh_corner(mesh, triangle, 2)]};
 }
 
+static inline Vec3 triangle_centre(Triangle triangle) {
+    return vec3_scale(vec3_add(vec3_add(triangle.a, triangle.b), triangle.c), 1.0f / 3);
+}
+
+static inline MeshBounds mesh_bounds_with(MeshBounds bounds, Vec3 point) {
+    return (MeshBounds){vec3_min(bounds.low, point), vec3_max(bounds.high, point)};
+}
+
+static inline float mesh_bounds_longest(MeshBounds bounds) {
+    Vec3 size = vec3_sub(bounds.high, bounds.low);
+    return float_max(size.x, float_max(size.y, size.z));
+}
+
 MeshBounds mesh_bounds(const Mesh *mesh);
 double mesh_volume(const Mesh *mesh);
 Moments mesh_moments(const Mesh *mesh);
@@ -71,6 +87,10 @@ uint32_t mesh_open_edges(const Mesh *mesh);
 /* Moves and stretches it until its bounding box is `size`, about the origin. Along an axis on which
  * it is flat it stays flat. */
 void mesh_fit(Mesh *mesh, Vec3 size);
+
+/* Deals the triangles out to `part_count` new meshes: triangle i goes to parts[part_of[i]], or is
+ * left out if that is MESH_NONE. Parts that share a point each get their own. */
+void mesh_deal(const Mesh *mesh, const uint32_t *part_of, Mesh *parts, uint32_t part_count);
 
 FlatMesh mesh_flatten(const Mesh *mesh);
 void flat_mesh_finish(FlatMesh *flat);

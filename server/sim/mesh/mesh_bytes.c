@@ -1,0 +1,123 @@
+#include "mesh_bytes.h"
+
+#include <string.h>
+
+#define FORMAT_VERSION 1
+#define WORD_BYTES 4
+#define SHORT_BYTES 2
+
+typedef struct {
+    const uint8_t *bytes;
+    size_t left;
+    bool failed; /* stays set */
+} Reader;
+
+/* The width of an index into `count` things. */
+static int index_bytes(uint32_t count) {
+    return count <= UINT16_MAX ? SHORT_BYTES : WORD_BYTES;
+}
+
+static void put(Buffer *out, uint32_t value, int size) {
+    const uint8_t bytes[] = {value, value >> 8, value >> 16, value >> 24};
+    buffer_append(out, bytes, (size_t)size);
+}
+
+static void put_float(Buffer *out, float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    put(out, bits, WORD_BYTES);
+}
+
+static void put_vec3(Buffer *out, Vec3 v) {
+    put_float(out, v.x);
+    put_float(out, v.y);
+    put_float(out, v.z);
+}
+
+void mesh_encode(const Mesh *mesh, Buffer *out) {
+    put(out, FORMAT_VERSION, 1);
+    put(out, mesh->closed, 1);
+    put(out, mesh->point_count, WORD_BYTES);
+    put(out, mesh->vertex_count, WORD_BYTES);
+    put(out, mesh->triangle_count, WORD_BYTES);
+    for (uint32_t i = 0; i < mesh->point_count; i++)
+        put_vec3(out, mesh->points[i]);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        put(out, mesh->vertices[i].point, index_bytes(mesh->point_count));
+        put_vec3(out, mesh->vertices[i].normal);
+        put_float(out, mesh->vertices[i].uv.x);
+        put_float(out, mesh->vertices[i].uv.y);
+    }
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        for (int corner = 0; corner < 3; corner++)
+            put(out, mesh->triangles[i].vertices[corner], index_bytes(mesh->vertex_count));
+        put(out, mesh->triangles[i].material, 1);
+    }
+}
+
+static uint32_t take(Reader *reader, int size) {
+    reader->failed |= reader->left < (size_t)size;
+    uint32_t value = 0;
+    for (int i = 0; i < size && !reader->failed; i++, reader->left--)
+        value |= (uint32_t)*reader->bytes++ << 8 * i;
+    return value;
+}
+
+static uint32_t take_below(Reader *reader, int size, uint32_t limit) {
+    uint32_t value = take(reader, size);
+    reader->failed |= value >= limit;
+    return value;
+}
+
+static float take_float(Reader *reader) {
+    uint32_t bits = take(reader, WORD_BYTES);
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    reader->failed |= !isfinite(value);
+    return value;
+}
+
+static Vec3 take_vec3(Reader *reader) {
+    Vec3 v;
+    v.x = take_float(reader);
+    v.y = take_float(reader);
+    v.z = take_float(reader);
+    return v;
+}
+
+static void take_lists(Reader *reader, Mesh *mesh) {
+    uint32_t points = take(reader, WORD_BYTES);
+    uint32_t vertices = take(reader, WORD_BYTES);
+    uint32_t triangles = take(reader, WORD_BYTES);
+    for (uint32_t i = 0; i < points && !reader->failed; i++)
+        mesh_add_point(mesh, take_vec3(reader));
+    for (uint32_t i = 0; i < vertices && !reader->failed; i++) {
+        MeshVertex vertex;
+        vertex.point = take_below(reader, index_bytes(points), points);
+        vertex.normal = take_vec3(reader);
+        vertex.uv.x = take_float(reader);
+        vertex.uv.y = take_float(reader);
+        mesh_add_vertex(mesh, vertex);
+    }
+    for (uint32_t i = 0; i < triangles && !reader->failed; i++) {
+        MeshTriangle triangle;
+        for (int corner = 0; corner < 3; corner++)
+            triangle.vertices[corner] = take_below(reader, index_bytes(vertices), vertices);
+        triangle.material = (uint8_t)take_below(reader, 1, MESH_CUT_FACE + 1);
+        mesh_add_triangle(mesh, triangle);
+    }
+}
+
+bool mesh_decode(Mesh *mesh, const void *bytes, size_t size) {
+    Reader reader = {bytes, size};
+    *mesh = (Mesh){0};
+    if (take(&reader, 1) != FORMAT_VERSION)
+        return false;
+    mesh->closed = take_below(&reader, 1, 2);
+    take_lists(&reader, mesh);
+    bool sound = !reader.failed && reader.left == 0 && mesh->triangle_count > 0 &&
+                 (!mesh->closed || (mesh_open_edges(mesh) == 0 && mesh_volume(mesh) > 0));
+    if (!sound)
+        mesh_finish(mesh);
+    return sound;
+}
