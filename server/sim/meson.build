@@ -1,1 +1,2 @@
 subdir('rigid')
+subdir('mesh')
