@@ -31,6 +31,24 @@ static inline Lanes lanes_min(Lanes a, Lanes b) {
 #endif
 }
 
+/* a > b ? a : b in each lane. */
+static inline Lanes lanes_max(Lanes a, Lanes b) {
+#ifdef __SSE__
+    return __builtin_ia32_maxps(a, b);
+#else
+    LaneMask more = a > b;
+    return (Lanes)((more & (LaneMask)a) | (~more & (LaneMask)b));
+#endif
+}
+
+static inline Lanes lanes_sqrt(Lanes a) {
+#ifdef __SSE__
+    return __builtin_ia32_sqrtps(a);
+#else
+    return (Lanes){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
+#endif
+}
+
 static inline float lanes_least(Lanes a) {
     return float_min(float_min(a[0], a[1]), float_min(a[2], a[3]));
 }
