@@ -40,8 +40,7 @@ void stage_open(Stage *stage, int width, int height, bool embedded) {
 void stage_close(Stage *stage) {
     renderer_destroy(stage->renderer);
     SDL_GL_DeleteContext(stage->context);
-    SDL_DestroyWindow(stage->window);
-    SDL_Quit();
+    /* The window stays: closing it unloads Mesa, whose own tables then look like leaks. */
 }
 
 void stage_look(Stage *stage, Vec3 eye, Vec3 target, float fov_degrees) {

@@ -54,6 +54,21 @@ void mesh_set_light(Mesh *mesh, size_t first, float ambient, float direct) {
     }
 }
 
+void mesh_drop_inside(Mesh *mesh, size_t first_index, Vec3 low, Vec3 high) {
+    size_t kept = first_index;
+    for (size_t i = first_index; i < mesh->index_count; i += 3) {
+        bool inside = true;
+        for (size_t k = 0; k < 3; k++) {
+            Vec3 p = mesh->vertices[mesh->indices[i + k]].position;
+            inside &= p.x >= low.x && p.y >= low.y && p.z >= low.z && p.x <= high.x &&
+                      p.y <= high.y && p.z <= high.z;
+        }
+        for (size_t k = 0; k < 3 && !inside; k++)
+            mesh->indices[kept++] = mesh->indices[i + k];
+    }
+    mesh->index_count = kept;
+}
+
 void mesh_bounds(const Mesh *mesh, Vec3 *low, Vec3 *high) {
     *low = *high = mesh->vertex_count ? mesh->vertices[0].position : (Vec3){0};
     for (size_t i = 1; i < mesh->vertex_count; i++) {

@@ -40,6 +40,10 @@ void mesh_move(Mesh *mesh, size_t first, Pose pose);
 void mesh_paint(Mesh *mesh, size_t first, Vec3 color);
 void mesh_set_light(Mesh *mesh, size_t first, float ambient, float direct);
 
+/* Drops the triangles, from `first_index` on, that lie wholly in a box: a software renderer pays
+ * even for what is hidden. */
+void mesh_drop_inside(Mesh *mesh, size_t first_index, Vec3 low, Vec3 high);
+
 /* The box around every vertex; a point at the origin if there is none. */
 void mesh_bounds(const Mesh *mesh, Vec3 *low, Vec3 *high);
 

@@ -1,3 +1,4 @@
+stb = dependency('stb', include_type: 'system')
 draw_dependencies = [
   common,
   dependency('epoxy', include_type: 'system'),
@@ -34,7 +35,7 @@ draw_lib = static_library(
   dependencies: [
     draw_dependencies,
     dependency('assimp', include_type: 'system'),
-    dependency('stb', include_type: 'system'),
+    stb,
   ],
 )
 draw = declare_dependency(

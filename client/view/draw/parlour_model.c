@@ -20,7 +20,7 @@
 #define TRIM_COLOR 0x6b4630
 #define WALLPAPER_COLOR 0x35525c
 #define BRASS_COLOR 0xb58c46
-#define LAMP_COLOR 0xffdca0
+#define LAMP_COLOR 0xffe2b8
 
 /* Each wall is built at z = 0, facing +Z, and then carried to its place. */
 
@@ -68,7 +68,8 @@ static void add_bookcase(Mesh *mesh, uint32_t seed) {
     for (int shelf = 0; shelf <= shelves; shelf++) {
         float y = base + pitch * shelf;
         add_block(mesh, (Vec2){-half, y - board}, (Vec2){half, y}, depth, TRIM_COLOR);
-        for (float x = -half; shelf < shelves && x < half - 0.08f; seed++) {
+        float x = -half;
+        for (; shelf < shelves && x < half - 0.08f; seed++) {
             float width = 0.035f + 0.04f * pattern_random(seed, 0);
             float height = 0.2f + 0.11f * pattern_random(seed, 1);
             size_t binding = (size_t)(pattern_random(seed, 2) * COUNT_OF(bindings));
@@ -198,7 +199,7 @@ static void add_ceiling(Mesh *mesh) {
     mesh_paint(mesh, solid_lathe(mesh, PROFILE(rim), 32), color_from_hex(BRASS_COLOR));
     size_t lit = solid_lathe(mesh, PROFILE(bowl), 32);
     mesh_paint(mesh, lit, color_from_hex(LAMP_COLOR));
-    mesh_set_light(mesh, lit, 2 * SHINING, 0);
+    mesh_set_light(mesh, lit, 1.6f * SHINING, 0);
     mesh_move(mesh, 0, pose_at((Vec3){0, CEILING, 0}));
 }
 
@@ -208,6 +209,9 @@ static void light_from_above(Mesh *mesh) {
     mesh_set_light(mesh, 0, 1, lamp_share);
     bake_shade(mesh, 0, &board, 1);
 }
+
+/* Along X and Z, over its borders. */
+static const Vec2 rug_half = {2.15f, 1.8f};
 
 static void add_floor(Mesh *mesh) {
     const uint32_t planks = 40;
@@ -220,6 +224,8 @@ static void add_floor(Mesh *mesh) {
         for (size_t k = first; k < mesh->vertex_count; k++)
             mesh->vertices[k].uv.x += 3 * pattern_random(i, 9);
     }
+    const float covered = rug_half.y - 0.3f; /* short of its round corners */
+    mesh_drop_inside(mesh, 0, (Vec3){-rug_half.x, FLOOR, -covered}, (Vec3){rug_half.x, 0, covered});
     light_from_above(mesh);
 }
 
@@ -228,10 +234,12 @@ static void add_rug(Mesh *mesh) {
         float width;
         HexColor color;
     } borders[] = {{0.03f, 0xa8864e}, {0.16f, 0x232c48}, {0.03f, 0xa8864e}, {0.08f, 0x5c2228}};
-    const Vec2 half = {1.85f, 1.5f};
+    Vec2 half = rug_half;
+    for (size_t i = 0; i < COUNT_OF(borders); i++)
+        half = (Vec2){half.x - borders[i].width, half.y - borders[i].width};
     const float y = FLOOR + 0.006f;
     solid_panel(mesh, (Vec3){-half.x, y, half.y}, (Vec3){2 * half.x, 0, 0},
-                (Vec3){0, 0, -2 * half.y}, 19, 15);
+                (Vec3){0, 0, -2 * half.y}, 12, 10);
     mesh_paint(mesh, 0, color_from_hex(0x5c2228));
     float out = 0;
     for (size_t i = 0; i < COUNT_OF(borders); i++) {

@@ -18,11 +18,14 @@
 #define RIM_COLOR 0x94603a
 #define TRAY_COLOR 0x9c6a44
 
+/* The board reaches this far under a wall, past where its round corners leave it bare. */
+#define UNDER_WALL 0.012f
+
 #define MAX_GRID_LINES 160
 
 /* Where a felt has vertices, from a wall inward: close together where the shade changes fast. */
 static const float shade_steps[] = {0, 0.007f, 0.016f, 0.028f, 0.05f, 0.11f};
-static const float board_shade_steps[] = {0, 0.016f, 0.045f};
+static const float board_shade_steps[] = {-UNDER_WALL, 0.014f, 0.045f};
 
 /* A walled rectangle, square with the table. */
 typedef struct {
@@ -142,26 +145,6 @@ static void add_board_lines(GridLines *lines, float low, float high, float limit
     }
 }
 
-/* Drops the triangles from `first` on that one of the boxes hides. */
-static void drop_covered(Mesh *mesh, size_t first, const Occluder *boxes, size_t box_count) {
-    const float corner = TABLE_RIM_THICKNESS / 3; /* what a round corner leaves bare */
-    size_t kept = first;
-    for (size_t i = first; i < mesh->index_count; i += 3) {
-        Vec3 low = mesh->vertices[mesh->indices[i]].position, high = low;
-        for (size_t k = 1; k < 3; k++) {
-            low = vec3_min(low, mesh->vertices[mesh->indices[i + k]].position);
-            high = vec3_max(high, mesh->vertices[mesh->indices[i + k]].position);
-        }
-        bool covered = false;
-        for (const Occluder *box = boxes; box < boxes + box_count; box++)
-            covered |= low.x > box->low.x + corner && high.x < box->high.x - corner &&
-                       low.z > box->low.z + corner && high.z < box->high.z - corner;
-        for (size_t k = 0; k < 3 && !covered; k++)
-            mesh->indices[kept++] = mesh->indices[i + k];
-    }
-    mesh->index_count = kept;
-}
-
 static void add_board(Mesh *mesh) {
     Occluder board = table_model_board();
     Vec2 half = {board.high.x - BOARD_EDGE / 3, board.high.z - BOARD_EDGE / 3};
@@ -174,7 +157,10 @@ static void add_board(Mesh *mesh) {
     }
     size_t first_index = mesh->index_count;
     size_t first = solid_grid(mesh, BOARD_TOP, xs.at, xs.count, zs.at, zs.count);
-    drop_covered(mesh, first_index, basins, COUNT_OF(basins));
+    const Vec3 bare = {UNDER_WALL / 2, 0, UNDER_WALL / 2};
+    for (size_t i = 0; i < COUNT_OF(basins); i++)
+        mesh_drop_inside(mesh, first_index, vec3_add(basins[i].low, bare),
+                         vec3_sub(basins[i].high, bare));
     bake_shade(mesh, first, basins, COUNT_OF(basins));
 
     /* A raised lip hides the joint between the top and the edge. */

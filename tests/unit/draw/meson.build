@@ -1,5 +1,13 @@
 stage = declare_dependency(
   sources: files('../../support/stage.c'),
   include_directories: '../../support',
-  dependencies: [draw, dependency('sdl2', include_type: 'system'), dependency('stb', include_type: 'system')],
+  dependencies: [draw, dependency('sdl2', include_type: 'system'), stb],
 )
+
+unit_tests += [
+  ['die_looks', files('test_die_looks.c'), [draw]],
+  ['frame_economy', files('test_frame_economy.c'), [draw]],
+  ['model_file', files('test_model_file.c'), [draw, stb]],
+  ['renderer', files('test_renderer.c'), [stage]],
+  ['sound', files('test_sound.c'), [sound]],
+]

@@ -16,7 +16,7 @@ flat out vec4 v_state;
 const float ABOVE_FELT = 0.0002;
 
 void main() {
-    v_reach = state.y > 0.0 ? 2.8 : 1.75;
+    v_reach = state.y > 0.0 ? 2.8 : 1.7;
     vec2 shade = -lamp.xz / lamp.y * place.y / place.w;
     bool follows_shade = SHADOW_TAPS == 0 && state.yzw == vec3(0.0);
     float aloft = max(1.0 - place.w / max(place.y, 0.001), 0.0);
