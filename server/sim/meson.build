@@ -1,2 +1,4 @@
 subdir('rigid')
 subdir('mesh')
+subdir('cut')
+subdir('collider')

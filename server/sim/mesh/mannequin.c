@@ -127,7 +127,8 @@ static Vec3 cell_crossing(const Net *net, int cell) {
     int count = 0;
     for (int axis = 0; axis < 3; axis++)
         for (int edge = 0; edge < 4; edge++) {
-            int from = cell + edge % 2 * strides[(axis + 1) % 3] + edge / 2 * strides[(axis + 2) % 3];
+            int from =
+                cell + edge % 2 * strides[(axis + 1) % 3] + edge / 2 * strides[(axis + 2) % 3];
             int to = from + strides[axis];
             float a = net->distances[from], b = net->distances[to];
             if ((a < 0) != (b < 0)) {
@@ -144,8 +145,8 @@ static uint32_t cell_vertex(Net *net, int cell) {
         for (int i = 0; i < SETTLING_STEPS; i++)
             point = vec3_add_scaled(point, normal, -distance_at(point));
         point.y = point.y < FLOOR_SNAP ? 0 : point.y;
-        MeshVertex vertex = {mesh_add_point(&net->mesh, point), normal_at(point),
-                             {0.5f + point.x, point.y}};
+        MeshVertex vertex = {
+            mesh_add_point(&net->mesh, point), normal_at(point), {0.5f + point.x, point.y}};
         net->vertices[cell] = mesh_add_vertex(&net->mesh, vertex) + 1;
     }
     return net->vertices[cell] - 1;

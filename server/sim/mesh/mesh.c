@@ -65,7 +65,8 @@ uint32_t mesh_open_edges(const Mesh *mesh) {
     PairMap balance = {0};
     for (uint32_t i = 0; i < mesh->triangle_count; i++)
         for (int corner = 0; corner < 3; corner++) {
-            uint32_t from = mesh_corner(mesh, i, corner), to = mesh_corner(mesh, i, (corner + 1) % 3);
+            uint32_t from = mesh_corner(mesh, i, corner),
+                     to = mesh_corner(mesh, i, (corner + 1) % 3);
             *pair_map_edge(&balance, from, to, 0) += from < to ? 1 : UINT32_MAX;
         }
     uint32_t open = 0;

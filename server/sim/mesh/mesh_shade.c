@@ -13,7 +13,8 @@
 
 /* For each corner, the fan of corners round its point that it shares a normal with. */
 static uint32_t *smooth_fans(const Mesh *mesh, const Vec3 *facings) {
-    uint32_t *rings = mesh_side_rings(mesh), *fans = groups_create(3 * (size_t)mesh->triangle_count);
+    uint32_t *rings = mesh_side_rings(mesh),
+             *fans = groups_create(3 * (size_t)mesh->triangle_count);
     for (uint32_t side = 0; side < 3 * mesh->triangle_count; side++) {
         uint32_t twin = side_twin(rings, side);
         if (twin != MESH_NONE && side_from(mesh, side) == side_to(mesh, twin) &&

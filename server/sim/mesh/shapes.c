@@ -177,7 +177,14 @@ static void add_blade_face(Mesh *mesh, const Vec2 *point_uvs, const uint8_t *cor
 
 /* A wedge that thickens evenly from its edge, under a spine that drops to the tip. */
 Mesh shape_blade(Vec3 size) {
-    enum { HEEL, TIP, SPINE_COUNT = 6, NEAR = 2, FAR = NEAR + SPINE_COUNT, END = FAR + SPINE_COUNT };
+    enum {
+        HEEL,
+        TIP,
+        SPINE_COUNT = 6,
+        NEAR = 2,
+        FAR = NEAR + SPINE_COUNT,
+        END = FAR + SPINE_COUNT
+    };
     const Vec2 spine[SPINE_COUNT] = {{0.9f, -0.4f},  {0.76f, 0.1f}, {0.58f, 0.52f},
                                      {0.34f, 0.84f}, {0, 1},        {-1, 1}};
     BladeAxes axes = blade_axes(size);

@@ -122,7 +122,8 @@ static void probe_shells(const Shells *shells, const Mesh *mesh, ProbeReport *re
     triangle_tree_finish(&tree);
 }
 
-/* A shell belongs with the innermost one around it, unless that is a cavity, where it lies loose. */
+/* A shell belongs with the innermost one around it, unless that is a cavity, where it lies loose.
+ */
 static void join_innermost(void *groups, const Probe *probe) {
     const Shell *shells = probe->shells->shells;
     double own = shells[probe->own].volume, least = INFINITY;

@@ -14,7 +14,8 @@ static MeshBounds triangle_bounds(Triangle t) {
     return mesh_bounds_with(mesh_bounds_with((MeshBounds){t.a, t.a}, t.b), t.c);
 }
 
-/* Parts a run at the middle of its centres' longest side, and returns the size of the first part. */
+/* Parts a run at the middle of its centres' longest side, and returns the size of the first part.
+ */
 static uint32_t partition(uint32_t *run, uint32_t count, const Vec3 *centres) {
     MeshBounds spread = {centres[run[0]], centres[run[0]]};
     for (uint32_t i = 1; i < count; i++)
@@ -101,15 +102,15 @@ static void search(const TriangleTree *tree, uint32_t index, Vec3 point, float e
                    float *square) {
     const TreeNode *node = &tree->nodes[index];
     for (uint32_t i = node->first; i < node->first + node->count; i++)
-        *square =
-            float_min(square_to_triangle(mesh_triangle(tree->mesh, tree->order[i]), point), *square);
+        *square = float_min(square_to_triangle(mesh_triangle(tree->mesh, tree->order[i]), point),
+                            *square);
     if (node->count > 0)
         return;
     const uint32_t children[] = {index + 1, tree->nodes[index + 1].after};
     const float gaps[] = {square_to_box(tree->nodes[children[0]].bounds, point),
                           square_to_box(tree->nodes[children[1]].bounds, point)};
     for (int turn = 0, i = gaps[1] < gaps[0]; turn < 2; turn++, i = !i)
-        if (gaps[i] < *square && *square > enough * enough)
+        if (gaps[i]<*square && * square> enough * enough)
             search(tree, children[i], point, enough, square);
 }
 
@@ -132,14 +133,16 @@ static int side_of_edge(Wide from, Wide to) {
 }
 
 static int crossing_sign(Triangle triangle, Vec3 point) {
-    Wide a = wide_sub(widen(triangle.a), widen(point)), b = wide_sub(widen(triangle.b), widen(point));
+    Wide a = wide_sub(widen(triangle.a), widen(point)),
+         b = wide_sub(widen(triangle.b), widen(point));
     Wide c = wide_sub(widen(triangle.c), widen(point));
     int sign = side_of_edge(a, b);
     bool through = sign == side_of_edge(b, c) && sign == side_of_edge(c, a);
     return through && sign * wide_dot(a, wide_cross(b, c)) > 0 ? sign : 0;
 }
 
-void triangle_tree_cross(const TriangleTree *tree, Vec3 point, TreeCrossing *report, void *context) {
+void triangle_tree_cross(const TriangleTree *tree, Vec3 point, TreeCrossing *report,
+                         void *context) {
     for (uint32_t index = 0; index < tree->node_count;) {
         const TreeNode *node = &tree->nodes[index];
         MeshBounds box = node->bounds;

@@ -52,3 +52,7 @@ static inline Wide wide_normal(Triangle triangle) {
 static inline double wide_cone_volume(Triangle triangle) {
     return wide_dot(widen(triangle.a), wide_normal(triangle)) / 6;
 }
+
+static inline Vec3 wide_lerp(Vec3 a, Vec3 b, double share) {
+    return wide_round(wide_add_scaled(widen(a), wide_sub(widen(b), widen(a)), share));
+}

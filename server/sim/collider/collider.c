@@ -1,0 +1,23 @@
+#include "collider.h"
+
+#include <stdlib.h>
+
+#include "decompose.h"
+
+/* Only a mesh that passes through itself can fail this, by counting some space as negative. */
+static bool is_physical(const Moments *moments) {
+    if (!(moments->volume > 0))
+        return false;
+    Vec3 gyration = moments_balance(moments).gyration;
+    return gyration.x > 0 && gyration.y > 0 && gyration.z > 0;
+}
+
+Solid *collider_create(const Mesh *mesh, float density) {
+    Moments moments = mesh->closed ? mesh_moments(mesh) : (Moments){0};
+    SolidDef def = {.moments = is_physical(&moments) ? &moments : NULL, .density = density};
+    Polyhedron *parts = decompose(mesh, &def.part_count);
+    def.parts = parts;
+    Solid *solid = solid_create(&def);
+    free(parts);
+    return solid;
+}

@@ -1,0 +1,89 @@
+#include "hull_faces.h"
+
+#include <string.h>
+
+#include "wide.h"
+
+typedef struct {
+    const Vec3 *vertices;
+    const HullTriangle *triangles;
+    double flatness;
+    Wide normals[POLYHEDRON_MAX_FACES];
+    bool used[POLYHEDRON_MAX_FACES];
+    uint8_t left_of[POLYHEDRON_MAX_VERTICES][POLYHEDRON_MAX_VERTICES]; /* each edge's triangle */
+} Merger;
+
+typedef struct {
+    Wide normal;
+    int count;
+    uint8_t corners[POLYHEDRON_MAX_VERTICES];
+} Face;
+
+static Wide normal_of(const Merger *merger, int a, int b, int c) {
+    return wide_normal((Triangle){merger->vertices[a], merger->vertices[b], merger->vertices[c]});
+}
+
+/* Takes in the triangle beyond one edge, if the face stays flat and convex. */
+static bool grow(Merger *merger, Face *face, int edge) {
+    int count = face->count, from = face->corners[edge], to = face->corners[(edge + 1) % count];
+    int before = face->corners[(edge + count - 1) % count],
+        after = face->corners[(edge + 2) % count];
+    int triangle = merger->left_of[to][from];
+    const uint8_t *corners = merger->triangles[triangle].corners;
+    int apex = corners[0] + corners[1] + corners[2] - from - to;
+    Wide rise = wide_sub(widen(merger->vertices[apex]), widen(merger->vertices[face->corners[0]]));
+    if (merger->used[triangle] || fabs(wide_dot(face->normal, rise)) > merger->flatness ||
+        memchr(face->corners, apex, (size_t)count) ||
+        wide_dot(face->normal, merger->normals[triangle]) <= 0 ||
+        wide_dot(face->normal, normal_of(merger, before, from, apex)) < 0 ||
+        wide_dot(face->normal, normal_of(merger, apex, to, after)) < 0)
+        return false;
+    memmove(&face->corners[edge + 2], &face->corners[edge + 1], (size_t)(count - edge - 1));
+    face->corners[edge + 1] = (uint8_t)apex;
+    face->count++;
+    merger->used[triangle] = true;
+    return true;
+}
+
+/* The largest triangle has the truest plane. -1 when none is left. */
+static int largest_unused(const Merger *merger, int count) {
+    int best = -1;
+    double most = -1;
+    for (int i = 0; i < count; i++) {
+        double square = wide_dot(merger->normals[i], merger->normals[i]);
+        if (!merger->used[i] && square > most) {
+            most = square;
+            best = i;
+        }
+    }
+    return best;
+}
+
+void hull_faces_merge(Polyhedron *hull, const Vec3 *vertices, const HullTriangle *triangles,
+                      int count, double flatness) {
+    Merger merger = {vertices, triangles, flatness};
+    for (int i = 0; i < count; i++) {
+        const uint8_t *at = triangles[i].corners;
+        merger.normals[i] = normal_of(&merger, at[0], at[1], at[2]);
+        for (int corner = 0; corner < 3; corner++)
+            merger.left_of[at[corner]][at[(corner + 1) % 3]] = (uint8_t)i;
+    }
+    *hull = (Polyhedron){0};
+    uint8_t numbers[POLYHEDRON_MAX_VERTICES] = {0}; /* each vertex's new index, plus one */
+    uint8_t *out = hull->corners;
+    for (int seed; (seed = largest_unused(&merger, count)) >= 0;) {
+        Face face = {widen(wide_direction(merger.normals[seed])), 3};
+        memcpy(face.corners, triangles[seed].corners, 3);
+        merger.used[seed] = true;
+        for (int edge = 0; edge < face.count;)
+            edge += !grow(&merger, &face, edge);
+        hull->face_sizes[hull->face_count++] = (uint8_t)face.count;
+        for (int i = 0; i < face.count; i++) {
+            if (!numbers[face.corners[i]]) {
+                hull->vertices[hull->vertex_count++] = vertices[face.corners[i]];
+                numbers[face.corners[i]] = (uint8_t)hull->vertex_count;
+            }
+            *out++ = numbers[face.corners[i]] - 1;
+        }
+    }
+}

@@ -1,0 +1,43 @@
+/* Triangulates one ring of corners by clipping ears. The corners are on an integer grid, so every
+ * test of sides is exact. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Coordinates run from 0 to this, so that products of differences fit in 64 bits. */
+#define SPOT_RANGE (1 << 29)
+
+typedef struct {
+    int64_t x, y;
+} Spot;
+
+/* Twice the triangle's area: positive if it is counter-clockwise. */
+static inline int64_t spot_turn(Spot a, Spot b, Spot c) {
+    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
+
+static inline bool spot_same(Spot a, Spot b) {
+    return a.x == b.x && a.y == b.y;
+}
+
+/* One place in a ring. A bridge to a hole visits each of its two spots twice. */
+typedef struct {
+    Spot at;
+    uint32_t spot; /* its index */
+    uint32_t previous, next;
+} RingCorner;
+
+/* Three spots' indices for each triangle. */
+typedef struct {
+    uint32_t *spots;
+    size_t count, capacity;
+} SpotTriangles;
+
+/* Whether `toward` lies strictly within a corner's inner angle. */
+bool ring_opens_toward(const RingCorner *corners, uint32_t corner, Spot toward);
+
+/* Uses up the ring that holds `start`. The triangles' border is always the ring. If the ring is
+ * counter-clockwise and does not cross itself, they also cover its inside exactly once. */
+void ears_clip(const RingCorner *corners, uint32_t start, SpotTriangles *triangles);

@@ -1,0 +1,186 @@
+#include "fill.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "alloc.h"
+#include "delaunay.h"
+
+#define NO_CORNER UINT32_MAX
+
+/* Its corners are a run of the list, until holes are bridged into it. */
+typedef struct {
+    uint32_t first, count;
+    uint32_t rightmost;
+    int64_t right, top, bottom;
+    double area; /* negative for a hole */
+    bool bridged;
+} Loop;
+
+typedef struct {
+    RingCorner *corners;
+    Loop *loops;
+    size_t corner_count, corner_capacity, loop_count, loop_capacity;
+} Rings;
+
+static void close_loop(Rings *rings, uint32_t first) {
+    RingCorner *corners = rings->corners;
+    uint32_t end = (uint32_t)rings->corner_count;
+    Spot start = corners[first].at;
+    Loop loop = {first, end - first, first, start.x, start.y, start.y};
+    for (uint32_t i = first; i < end; i++) {
+        Spot at = corners[i].at;
+        corners[i].previous = i == first ? end - 1 : i - 1;
+        corners[i].next = i + 1 == end ? first : i + 1;
+        loop.area += (double)spot_turn(start, at, corners[corners[i].next].at);
+        loop.rightmost = at.x > loop.right ? i : loop.rightmost;
+        loop.right = corners[loop.rightmost].at.x;
+        loop.top = at.y > loop.top ? at.y : loop.top;
+        loop.bottom = at.y < loop.bottom ? at.y : loop.bottom;
+    }
+    APPEND(rings->loops, rings->loop_count, rings->loop_capacity, loop);
+}
+
+static void chain_loops(Rings *rings, const Spot *spots, size_t spot_count, const SpotEdge *edges,
+                        size_t edge_count) {
+    /* The unused edges that leave each spot, as a list of indices plus one. */
+    uint32_t *leaving = ALLOC(uint32_t, spot_count), *others = ALLOC(uint32_t, edge_count);
+    for (uint32_t i = 0; i < edge_count; i++) {
+        others[i] = leaving[edges[i].from];
+        leaving[edges[i].from] = i + 1;
+    }
+    for (uint32_t start = 0; start < spot_count; start++)
+        while (leaving[start]) {
+            uint32_t first = (uint32_t)rings->corner_count, spot = start;
+            do {
+                APPEND(rings->corners, rings->corner_count, rings->corner_capacity,
+                       (RingCorner){spots[spot], spot});
+                uint32_t edge = leaving[spot] - 1;
+                leaving[spot] = others[edge];
+                spot = edges[edge].to;
+            } while (spot != start);
+            close_loop(rings, first);
+        }
+    free(leaving);
+    free(others);
+}
+
+/* Whether a loop winds round a spot, or passes through it. */
+static bool loop_holds(const RingCorner *corners, const Loop *loop, Spot spot) {
+    if (spot.x > loop->right || spot.y > loop->top || spot.y < loop->bottom)
+        return false;
+    int winding = 0;
+    Spot from = corners[loop->first + loop->count - 1].at;
+    for (uint32_t i = loop->first; i < loop->first + loop->count; from = corners[i++].at) {
+        Spot to = corners[i].at;
+        if (spot_same(to, spot))
+            return true;
+        if ((from.y <= spot.y) != (to.y <= spot.y) &&
+            (spot_turn(from, to, spot) >= 0) == (to.y > from.y))
+            winding += to.y > from.y ? 1 : -1;
+    }
+    return winding != 0;
+}
+
+/* The smallest outline round a hole. Only a mesh that passes through itself can have none. */
+static const Loop *outline_of(const Rings *rings, const Loop *hole) {
+    const Loop *best = NULL;
+    for (const Loop *loop = rings->loops; loop < rings->loops + rings->loop_count; loop++)
+        if (loop->area > -hole->area && (!best || loop->area < best->area) &&
+            loop_holds(rings->corners, loop, rings->corners[hole->rightmost].at))
+            best = loop;
+    return best;
+}
+
+/* The start of the first edge of a ring that a ray from `eye` along +X meets from inside. */
+static uint32_t edge_ahead(const RingCorner *corners, uint32_t start, Spot eye) {
+    uint32_t best = NO_CORNER, i = start;
+    double nearest = INFINITY;
+    do {
+        Spot from = corners[i].at, to = corners[corners[i].next].at;
+        if (from.y <= eye.y && eye.y <= to.y && from.y < to.y) {
+            double distance = (double)spot_turn(from, to, eye) / (double)(to.y - from.y);
+            if (distance >= 0 && distance < nearest) {
+                nearest = distance;
+                best = i;
+            }
+        }
+        i = corners[i].next;
+    } while (i != start);
+    return best;
+}
+
+/* A corner of the ring that `eye` can see: an end of the edge ahead, or whatever in front of that
+ * edge is nearest in angle to the ray (Eberly, "Triangulation by Ear Clipping", 2002). */
+static uint32_t visible_corner(const RingCorner *corners, uint32_t start, Spot eye) {
+    uint32_t edge = edge_ahead(corners, start, eye);
+    if (edge == NO_CORNER)
+        return start;
+    Spot from = corners[edge].at, to = corners[corners[edge].next].at;
+    bool upward = to.y == eye.y || (from.y != eye.y && to.x > from.x);
+    uint32_t best = upward ? corners[edge].next : edge, i = start;
+    int64_t sign = upward ? 1 : -1;
+    do {
+        Spot at = corners[i].at;
+        if (at.x >= eye.x && sign * (at.y - eye.y) >= 0 && spot_turn(from, to, at) >= 0 &&
+            ring_opens_toward(corners, i, eye)) {
+            int64_t nearer = sign * spot_turn(eye, at, corners[best].at);
+            if (nearer > 0 || (nearer == 0 && at.x <= corners[best].at.x))
+                best = i;
+        }
+        i = corners[i].next;
+    } while (i != start);
+    return best;
+}
+
+/* Makes one ring of two, by an edge there and back. */
+static void bridge(Rings *rings, uint32_t outer, uint32_t inner) {
+    uint32_t inner_again = (uint32_t)rings->corner_count, outer_again = inner_again + 1;
+    rings->corner_count += 2;
+    RESERVE(rings->corners, rings->corner_capacity, rings->corner_count);
+    RingCorner *corners = rings->corners;
+    corners[inner_again] = corners[inner];
+    corners[outer_again] = corners[outer];
+    const SpotEdge links[] = {{corners[inner].previous, inner_again},
+                              {inner_again, outer_again},
+                              {outer_again, corners[outer].next},
+                              {outer, inner}};
+    for (size_t i = 0; i < COUNT_OF(links); i++) {
+        corners[links[i].from].next = links[i].to;
+        corners[links[i].to].previous = links[i].from;
+    }
+}
+
+/* A total order, so that the sort need not be stable. */
+static int rightmost_first(const void *left, const void *right) {
+    const Loop *a = left, *b = right;
+    if (a->right != b->right)
+        return a->right > b->right ? -1 : 1;
+    return (a->first > b->first) - (a->first < b->first);
+}
+
+SpotTriangles fill_loops(const Spot *spots, size_t spot_count, const SpotEdge *edges,
+                         size_t edge_count) {
+    SpotTriangles triangles = {0};
+    Rings rings = {0};
+    chain_loops(&rings, spots, spot_count, edges, edge_count);
+    if (rings.loop_count == 0)
+        return triangles;
+    /* From the right, so that no hole still to come can be in a bridge's way. */
+    qsort(rings.loops, rings.loop_count, sizeof *rings.loops, rightmost_first);
+    for (Loop *hole = rings.loops; hole < rings.loops + rings.loop_count; hole++) {
+        const Loop *outline = hole->area < 0 ? outline_of(&rings, hole) : NULL;
+        if (outline) {
+            Spot eye = rings.corners[hole->rightmost].at;
+            bridge(&rings, visible_corner(rings.corners, outline->first, eye), hole->rightmost);
+            hole->bridged = true;
+        }
+    }
+    for (size_t i = 0; i < rings.loop_count; i++)
+        if (!rings.loops[i].bridged)
+            ears_clip(rings.corners, rings.loops[i].first, &triangles);
+    delaunay_flip(&triangles, spots);
+    free(rings.corners);
+    free(rings.loops);
+    return triangles;
+}

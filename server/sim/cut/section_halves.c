@@ -1,0 +1,159 @@
+/* Pulls a section apart. Each side gets points of its own along the plane, one for each fan of
+ * triangles there, so that parts which only touched in the plane come free. The edges that this
+ * leaves open are the border of its caps. */
+#include <stdlib.h>
+
+#include "fill.h"
+#include "groups.h"
+#include "mesh_edges.h"
+#include "pair_map.h"
+#include "section.h"
+#include "wide.h"
+
+/* One side's corners that are in the plane. */
+typedef struct {
+    const Section *section;
+    Side side;
+    uint32_t *corners; /* as in mesh_edges.h */
+    size_t count, capacity;
+    uint32_t first_point; /* the side's own points run from here to the end */
+} Rim;
+
+static double height_at(const Section *section, uint32_t corner) {
+    return section->heights[side_from(&section->mesh, corner)];
+}
+
+/* Whether two triangles meet at the bottom of a groove that just reaches the plane. */
+static bool meet_in_groove(const Rim *rim, uint32_t a, uint32_t b) {
+    const Section *section = rim->section;
+    double sign = rim->side == SIDE_FRONT ? 1 : -1;
+    uint32_t apexes[] = {3 * a, 3 * b};
+    for (int i = 0; i < 2; i++) {
+        for (int tries = 0; tries < 2 && height_at(section, apexes[i]) == 0; tries++)
+            apexes[i]++;
+        if (sign * height_at(section, apexes[i]) <= 0)
+            return false;
+    }
+    Triangle wall = mesh_triangle(&section->mesh, a);
+    Wide across = widen(section->mesh.points[side_from(&section->mesh, apexes[1])]);
+    return wide_dot(wide_normal(wall), wide_sub(across, widen(wall.a))) > 0;
+}
+
+/* The fan of each of the rim's corners, counted from 0 in the order met. */
+static uint32_t *find_fans(const Rim *rim) {
+    const Mesh *mesh = &rim->section->mesh;
+    uint32_t *fans = groups_create(rim->count);
+    PairMap spokes = {0};
+    for (uint32_t i = 0; i < rim->count; i++) {
+        uint32_t corner = rim->corners[i], hub = side_from(mesh, corner);
+        for (uint32_t end = side_after(corner); end != corner; end = side_after(end)) {
+            uint32_t other = *pair_map_at(&spokes, hub, side_from(mesh, end), i);
+            if (other != i && (height_at(rim->section, end) != 0 ||
+                               !meet_in_groove(rim, corner / 3, rim->corners[other] / 3)))
+                groups_join(fans, i, other);
+        }
+    }
+    pair_map_finish(&spokes);
+    groups_number(fans, rim->count);
+    return fans;
+}
+
+static void detach(const Rim *rim, Mesh *apart) {
+    uint32_t *fans = find_fans(rim);
+    PairMap copies = {0};
+    for (size_t i = 0; i < rim->count; i++) {
+        uint32_t *index = &apart->triangles[rim->corners[i] / 3].vertices[rim->corners[i] % 3];
+        MeshVertex vertex = apart->vertices[*index];
+        if (rim->first_point + fans[i] == apart->point_count)
+            mesh_add_point(apart, apart->points[vertex.point]);
+        vertex.point = rim->first_point + fans[i];
+        *index = *pair_map_at(&copies, *index, fans[i], apart->vertex_count);
+        if (*index == apart->vertex_count)
+            mesh_add_vertex(apart, vertex);
+    }
+    pair_map_finish(&copies);
+    free(fans);
+}
+
+/* The edges that would close the side, between its own points counted from 0. */
+static SpotEdge *missing_edges(const Rim *rim, const Mesh *apart, size_t *count) {
+    PairMap balances = {0};
+    for (size_t i = 0; i < rim->count; i++) {
+        uint32_t from = side_from(apart, rim->corners[i]), to = side_to(apart, rim->corners[i]);
+        if (to >= rim->first_point)
+            *pair_map_edge(&balances, from, to, 0) += from < to ? 1 : UINT32_MAX;
+    }
+    SpotEdge *edges = ALLOC(SpotEdge, rim->count);
+    for (size_t i = 0; i < balances.count; i++) {
+        PairEntry edge = balances.entries[i];
+        uint32_t low = edge.first - rim->first_point, high = edge.second - rim->first_point;
+        int32_t balance = (int32_t)edge.value;
+        for (int32_t left = abs(balance); left > 0; left--)
+            edges[(*count)++] = balance > 0 ? (SpotEdge){high, low} : (SpotEdge){low, high};
+    }
+    pair_map_finish(&balances);
+    return edges;
+}
+
+/* Lays points on the grid, as seen from where `right` x `up` points. */
+static Spot *flatten(const Vec3 *points, size_t count, Vec3 right, Vec3 up) {
+    MeshBounds bounds = {points[0], points[0]};
+    for (size_t i = 1; i < count; i++)
+        bounds = mesh_bounds_with(bounds, points[i]);
+    double reach = wide_length(wide_sub(widen(bounds.high), widen(bounds.low)));
+    double middle = SPOT_RANGE / 2.0, scale = reach > 0 ? middle / 2 / reach : 0;
+    Spot *spots = ALLOC(Spot, count);
+    for (size_t i = 0; i < count; i++) {
+        Wide offset = wide_sub(widen(points[i]), widen(points[0]));
+        spots[i] = (Spot){(int64_t)(middle + wide_dot(offset, widen(right)) * scale),
+                          (int64_t)(middle + wide_dot(offset, widen(up)) * scale)};
+    }
+    return spots;
+}
+
+static void add_caps(const Rim *rim, Mesh *apart) {
+    Vec3 normal = rim->section->plane.normal;
+    Vec3 u = vec3_perpendicular(normal), v = vec3_cross(normal, u);
+    bool front = rim->side == SIDE_FRONT;
+    size_t spot_count = apart->point_count - rim->first_point, edge_count = 0;
+    const Vec3 *points = &apart->points[rim->first_point];
+    SpotEdge *edges = missing_edges(rim, apart, &edge_count);
+    Spot *spots = flatten(points, spot_count, front ? v : u, front ? u : v);
+    SpotTriangles caps = fill_loops(spots, spot_count, edges, edge_count);
+
+    uint32_t first = apart->vertex_count;
+    for (uint32_t i = 0; i < spot_count; i++)
+        mesh_add_vertex(apart, (MeshVertex){rim->first_point + i,
+                                            front ? vec3_sub((Vec3){0}, normal) : normal,
+                                            {vec3_dot(points[i], u), vec3_dot(points[i], v)}});
+    for (size_t i = 0; i < caps.count; i += 3) {
+        const uint32_t *at = &caps.spots[i];
+        mesh_add_triangle(
+            apart, (MeshTriangle){{first + at[0], first + at[1], first + at[2]}, MESH_CUT_FACE});
+    }
+    free(caps.spots);
+    free(spots);
+    free(edges);
+}
+
+void section_halves(const Section *section, Mesh halves[SIDE_COUNT]) {
+    Mesh apart = mesh_copy(&section->mesh);
+    size_t count = apart.triangle_count, capacity = count;
+    uint32_t *sides = alloc_copy(section->sides, count, sizeof *sides);
+    for (Side side = 0; side < SIDE_COUNT; side++) {
+        Rim rim = {section, side, .first_point = apart.point_count};
+        for (uint32_t i = 0; i < section->mesh.triangle_count; i++)
+            for (int corner = 0; sides[i] == side && corner < 3; corner++)
+                if (section->heights[mesh_corner(&section->mesh, i, corner)] == 0)
+                    APPEND(rim.corners, rim.count, rim.capacity, 3 * i + corner);
+        detach(&rim, &apart);
+        if (apart.closed && rim.count > 0)
+            add_caps(&rim, &apart);
+        while (count < apart.triangle_count)
+            APPEND(sides, count, capacity, side);
+        free(rim.corners);
+    }
+    mesh_deal(&apart, sides, halves, SIDE_COUNT);
+    free(sides);
+    mesh_finish(&apart);
+}
