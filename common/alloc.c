@@ -30,6 +30,10 @@ char *alloc_string(const char *text) {
     return alloc_checked(strdup(text));
 }
 
+char *alloc_string_or_null(const char *text) {
+    return text ? alloc_string(text) : NULL;
+}
+
 char *alloc_format(const char *format, ...) {
     char *text;
     va_list arguments;

@@ -26,6 +26,7 @@ __attribute__((returns_nonnull)) void *alloc_zeroed(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *alloc_resize(void *items, size_t count, size_t size);
 __attribute__((returns_nonnull)) void *alloc_copy(const void *items, size_t count, size_t size);
 __attribute__((returns_nonnull)) char *alloc_string(const char *text);
+char *alloc_string_or_null(const char *text);
 __attribute__((returns_nonnull, format(printf, 1, 2))) char *alloc_format(const char *format, ...);
 
 /* Aborts if another library's allocator gave NULL; else returns its argument. */

@@ -58,7 +58,7 @@ static void plan(Task *task) {
     const char *typed = json_get_text(task->body, "notation", NULL);
     MacroRecord *macro = task->change.macro = ALLOC(MacroRecord, 1);
     macro->name = notation_macro_key(name + (name[0] == '@'));
-    macro->notation = typed ? alloc_string(typed) : NULL;
+    macro->notation = alloc_string_or_null(typed);
     if (!check(actor, macro->name, typed, &task->problem)) {
         task_fail(task);
         return;

@@ -20,18 +20,14 @@ static Task *task_of(Job *job) {
     return OWNER_OF(job, Task, job);
 }
 
-static const char *copy_or_null(const char *text) {
-    return text ? alloc_string(text) : NULL;
-}
-
 static Task *task_create(Rooms *rooms, const Ask *ask) {
     Task *task = ALLOC(Task, 1);
     task->rooms = rooms;
     task->ask = *ask;
     task->ask.room = NULL;
-    task->ask.token = copy_or_null(ask->token);
-    task->ask.key = copy_or_null(ask->key);
-    task->ask.subject = copy_or_null(ask->subject);
+    task->ask.token = alloc_string_or_null(ask->token);
+    task->ask.key = alloc_string_or_null(ask->key);
+    task->ask.subject = alloc_string_or_null(ask->subject);
     task->ask.body = ask->body ? alloc_copy(ask->body, ask->body_size, 1) : NULL;
     task->body = ask->parsed;
     task->change.answer.status = STATUS_OK;

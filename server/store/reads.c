@@ -28,8 +28,7 @@ static const char *take_text(Row *row) {
 }
 
 static char *take_string(Row *row) {
-    const char *text = take_text(row);
-    return text ? alloc_string(text) : NULL;
+    return alloc_string_or_null(take_text(row));
 }
 
 static void take_id(Row *row, char *id, size_t size) {

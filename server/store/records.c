@@ -4,21 +4,17 @@
 
 #include "alloc.h"
 
-static char *copy_or_null(const char *text) {
-    return text ? alloc_string(text) : NULL;
-}
-
 RoomRecord room_record_copy(const RoomRecord *room) {
     RoomRecord copy = *room;
-    copy.name = copy_or_null(room->name);
-    copy.password_hash = copy_or_null(room->password_hash);
+    copy.name = alloc_string_or_null(room->name);
+    copy.password_hash = alloc_string_or_null(room->password_hash);
     return copy;
 }
 
 PlayerRecord player_record_copy(const PlayerRecord *player) {
     PlayerRecord copy = *player;
-    copy.name = copy_or_null(player->name);
-    copy.bot_id = copy_or_null(player->bot_id);
+    copy.name = alloc_string_or_null(player->name);
+    copy.bot_id = alloc_string_or_null(player->bot_id);
     return copy;
 }
 

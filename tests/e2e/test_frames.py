@@ -28,6 +28,25 @@ def paths_in(messages):
     return paths
 
 
+def turns_along(path):
+    """In degrees, from each pose to the next."""
+    return [math.degrees(2 * math.acos(min(1, abs(np.dot(a[2], b[2])))))
+            for a, b in zip(path, path[1:])]
+
+
+def assert_comes_to_rest(path):
+    assert turns_along(path)[-1] < 5
+
+
+def assert_never_jumps(path):
+    """No hand throws at 4 m/s. Swapping a face turns a die by 41 degrees or more, in one frame."""
+    for a, b in zip(path, path[1:]):
+        assert a[0] < b[0] and math.dist(a[1], b[1]) < 4 * TICK
+    turns = turns_along(path)
+    for before, turn, after in zip(turns, turns[1:], turns[2:]):
+        assert turn < 35 or max(before, after) > 5
+
+
 def roll_everywhere(room, notations):
     """One roll in each of several trays at once, as one connection saw them."""
     socket = room.gm.connect("json")
@@ -52,19 +71,9 @@ def test_the_last_streamed_rotation_shows_the_reported_face_and_no_die_jumps(ser
                 tray = socket.welcome["trays"][body["id"] >> 27 & 7]
                 place = rotate(tray["rotation"], body["position"]) + tray["position"]
                 assert math.dist(position, place) < 1e-5
-
-        # Speed changes only by gravity and impacts, which lose energy; and a die comes to rest by
-        # slowing down, where a swapped face would turn it by at least 41 degrees at the end.
+                assert_comes_to_rest(paths[body["id"]])
         for path in paths.values():
-            steps = [(math.dist(a[1], b[1]), 2 * math.acos(min(1, abs(np.dot(a[2], b[2])))))
-                     for a, b in zip(path, path[1:])]
-            assert all(a[0] < b[0] for a, b in zip(path, path[1:]))
-            assert max(distance for distance, _ in steps) < 3 * TICK
-            assert all(angle < math.radians(30) for distance, angle in steps if distance < 5e-5)
-        for roll in rolls:
-            for body in (body for die in roll["dice"] for body in die["bodies"]):
-                (_, _, before), (_, _, last) = paths[body["id"]][-2:]
-                assert abs(np.dot(before, last)) > math.cos(math.radians(5) / 2)
+            assert_never_jumps(path)
 
 
 def test_a_rolling_die_costs_at_most_10_bytes_a_frame_and_an_idle_room_sends_nothing(room):
