@@ -72,7 +72,7 @@ static void add_bookcase(Mesh *mesh, uint32_t seed) {
         for (; shelf < shelves && x < half - 0.08f; seed++) {
             float width = 0.035f + 0.04f * pattern_random(seed, 0);
             float height = 0.2f + 0.11f * pattern_random(seed, 1);
-            size_t binding = (size_t)(pattern_random(seed, 2) * COUNT_OF(bindings));
+            size_t binding = (size_t)(pattern_random(seed, 2) * UINT16_MAX) % COUNT_OF(bindings);
             if (pattern_random(seed, 3) > 0.12f)
                 add_block(mesh, (Vec2){x, y}, (Vec2){x + width - 0.004f, y + height},
                           depth - 0.02f - 0.03f * pattern_random(seed, 4), bindings[binding]);

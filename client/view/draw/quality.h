@@ -17,7 +17,7 @@ typedef struct {
 
 QualitySettings quality_settings(Quality quality);
 
-/* Set `quality` and zero the rest to begin. */
+/* Begin with `quality` set, and no frames counted. */
 typedef struct {
     Quality quality;
     int slow_frames, quick_frames;

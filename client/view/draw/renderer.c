@@ -18,6 +18,9 @@
 /* Up to this share of a picture at the best quality is patched, where all of it would be slow. */
 #define MAX_PATCH 0.3f
 
+/* Multisampling in software costs six times as much, so it is tried only after minutes of ease. */
+#define SOFTWARE_FALLS 4
+
 #define MAX_ANISOTROPY 8.0f
 #define D6_SIDE 0.016f
 
@@ -66,7 +69,8 @@ Renderer *renderer_create(Problem *problem) {
         return NULL;
     }
     bool software = draws_in_software();
-    renderer->governor.quality = software ? QUALITY_LOW : QUALITY_HIGH;
+    renderer->governor = software ? (QualityGovernor){QUALITY_LOW, .falls = SOFTWARE_FALLS}
+                                  : (QualityGovernor){QUALITY_HIGH};
     make_textures(renderer, software);
     scenery_init(&renderer->scenery);
     avatars_init(&renderer->avatars);

@@ -103,7 +103,7 @@ void main() {
     float polish = 1.0 - 0.8 * ink.cover;
     light += polish * min(fresnel(dot(n, to_eye)), 0.3) * surroundings(reflect(-to_eye, n), seen);
     float glint = highlight(dot(n, normalize(to_eye + lamp)), 160.0) * seen;
-    light += LAMP_LIGHT * glint * (0.04 + 0.6 * rounded + 0.5 * length(ink.slope));
+    light += LAMP_LIGHT * glint * (0.04 + 0.36 * rounded + 0.5 * length(ink.slope));
 
     float rim = (1.0 - facing) * (1.0 - facing);
     light += glow * (0.2 * albedo + GOLD * (0.55 * rounded + 0.2 * rim * (1.0 - ink.cover)));
