@@ -1,5 +1,6 @@
 subdir('net')
-subdir('cli')
 if get_option('client')
+  subdir('model')
   subdir('view')
 endif
+subdir('cli')

@@ -3,7 +3,9 @@
 #pragma once
 
 #define LIMIT_HEAD_BYTES (16 * 1024)
-#define LIMIT_BODY_BYTES (64 * 1024) /* a WebSocket message from a client too */
+#define LIMIT_BODY_BYTES (64 * 1024)            /* a WebSocket message from a client too */
+#define LIMIT_MESH_BODY_BYTES (4 * 1024 * 1024) /* a command that has a `mesh` */
+#define LIMIT_SOLID_TRIANGLES 20000
 
 /* In Unicode characters. */
 #define LIMIT_NAME_CHARACTERS 64

@@ -11,3 +11,4 @@ int command_watch(const Arguments *arguments);
 int command_stats(const Arguments *arguments);
 int command_verify(const Arguments *arguments);
 int command_send(const Arguments *arguments);
+int command_import(const Arguments *arguments);

@@ -14,6 +14,7 @@ executable(
     'terminal.c',
     'visit.c',
   ),
-  dependencies: [client_net, utf8proc],
+  get_option('client') ? 'command_import.c' : 'command_import_absent.c',
+  dependencies: [client_net, utf8proc, get_option('client') ? model : []],
   install: true,
 )

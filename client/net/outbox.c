@@ -216,15 +216,16 @@ static bool is_plain_roll(const cJSON *command) {
 
 static bool read_kind(const char *command, RequestKind *kind, Problem *problem) {
     size_t size = strlen(command);
-    if (size > LIMIT_BODY_BYTES - ENVELOPE_BYTES)
-        return REFUSE(problem, PROBLEM_TOO_LARGE, "the command is over the limit of %d KiB",
-                      LIMIT_BODY_BYTES / 1024);
     cJSON *json = json_parse(command, size, problem);
     if (!json)
         return false;
     bool is_object = cJSON_IsObject(json);
     *kind = is_plain_roll(json) ? REQUEST_ROLL : REQUEST_COMMAND;
+    size_t limit = json_get(json, "mesh") ? LIMIT_MESH_BODY_BYTES : LIMIT_BODY_BYTES;
     cJSON_Delete(json);
+    if (size > limit - ENVELOPE_BYTES)
+        return REFUSE(problem, PROBLEM_TOO_LARGE, "the command is over the limit of %zu KiB",
+                      limit / 1024);
     return is_object || REFUSE(problem, PROBLEM_BAD_REQUEST,
                                "a command is a JSON object, such as "
                                "{\"type\":\"chat\",\"text\":\"hello\"}");

@@ -34,7 +34,7 @@ draw_lib = static_library(
   ),
   dependencies: [
     draw_dependencies,
-    dependency('assimp', include_type: 'system'),
+    model,
     stb,
   ],
 )

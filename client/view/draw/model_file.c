@@ -1,21 +1,14 @@
 #include "model_file.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include <assimp/cimport.h>
-#include <assimp/material.h>
-#include <assimp/postprocess.h>
-#include <assimp/scene.h>
 #include <stb_image.h>
 
 #include "alloc.h"
+#include "model_scene.h"
 
-#define IMPORT_STEPS                                                                               \
-    (aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices |    \
-     aiProcess_GenNormals | aiProcess_FlipUVs)
+#define IMPORT_STEPS (aiProcess_GenNormals | aiProcess_FlipUVs)
 
 /* A model thinner than this share of its length is a sheet, not a die. */
 #define MIN_THICKNESS 0.01f
@@ -115,17 +108,11 @@ static bool add_part(Model *model, const struct aiScene *scene, unsigned materia
 
 static bool add_parts(Model *model, const struct aiScene *scene, const char *path,
                       Problem *problem) {
-    size_t triangles = 0;
-    for (unsigned i = 0; i < scene->mNumMeshes; i++)
-        triangles += scene->mMeshes[i]->mNumFaces;
-    if (triangles > MODEL_MAX_TRIANGLES)
-        return REFUSE(problem, PROBLEM_TOO_LARGE, "%s has %zu triangles, and the most is %d", path,
-                      triangles, MODEL_MAX_TRIANGLES);
     model->parts = ALLOC(ModelPart, scene->mNumMaterials);
     for (unsigned i = 0; i < scene->mNumMaterials; i++)
         if (!add_part(model, scene, i, path, problem))
             return false;
-    return model->part_count || REFUSE(problem, PROBLEM_BAD_REQUEST, "%s has no triangles", path);
+    return model->part_count || REFUSE(problem, PROBLEM_BAD_REQUEST, "%s has no surface", path);
 }
 
 static bool fit_to_cube(Model *model, float side, const char *path, Problem *problem) {
@@ -154,14 +141,10 @@ static bool fit_to_cube(Model *model, float side, const char *path, Problem *pro
 
 bool model_read_as_cube(Model *model, const char *path, float side, Problem *problem) {
     *model = (Model){0};
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return REFUSE(problem, PROBLEM_NOT_FOUND, "cannot open %s: %s", path, strerror(errno));
-    fclose(file);
-    const struct aiScene *scene = aiImportFile(path, IMPORT_STEPS);
+    const struct aiScene *scene =
+        model_scene_open(path, IMPORT_STEPS, "glTF or GLB", MODEL_MAX_TRIANGLES, problem);
     if (!scene)
-        return REFUSE(problem, PROBLEM_BAD_REQUEST, "cannot read %s as a glTF or GLB model: %s",
-                      path, aiGetErrorString());
+        return false;
     bool ok = add_parts(model, scene, path, problem) && fit_to_cube(model, side, path, problem);
     aiReleaseImport(scene);
     if (!ok)

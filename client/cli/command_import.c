@@ -1,0 +1,61 @@
+#include "commands.h"
+#include "json_get.h"
+#include "prop_model.h"
+#include "show.h"
+#include "terminal.h"
+#include "visit.h"
+
+static int send_model(Visit *visit, const PropModel *model, bool is_static) {
+    Buffer command = {0};
+    prop_model_write_command(model, NULL, is_static, &command);
+    int ref = session_command(visit->session, command.data);
+    buffer_finish(&command);
+    return ref;
+}
+
+/* A model that is refused as a moving prop gets a second try, with that refusal in `why_static`. */
+static bool add_model(Visit *visit, const PropModel *model, Notice *reply, Problem *why_static) {
+    int ref = send_model(visit, model, false);
+    do {
+        if (!visit_wait(visit, reply))
+            return false;
+    } while (reply->ref != ref);
+    if (reply->type == NOTICE_REPLY)
+        return true;
+    if (reply->problem.code != PROBLEM_BAD_REQUEST) {
+        visit->status = show_refusal(&reply->problem, NULL);
+        return false;
+    }
+    *why_static = reply->problem;
+    return visit_await(visit, send_model(visit, model, true), NULL, reply);
+}
+
+static void show_added(const Visit *visit, const PropModel *model, const cJSON *result,
+                       const Problem *why_static) {
+    const cJSON *id = cJSON_GetArrayItem(json_get(result, "added"), 0);
+    if (visit->json) {
+        terminal_write_json(result);
+    } else {
+        terminal_write(stdout, STYLE_PLAIN, "Put it on the table as object %.0f: %zu triangles%s",
+                       cJSON_GetNumberValue(id), model->index_count / 3,
+                       why_static->code ? ", static" : "");
+        terminal_end_line(stdout);
+    }
+    if (why_static->code)
+        TERMINAL_NOTE(STYLE_PLAIN, "note: it is static and cannot be cut: %s", why_static->message);
+}
+
+int command_import(const Arguments *arguments) {
+    PropModel model;
+    Problem problem;
+    if (!prop_model_read(&model, arguments->words.data, &problem))
+        return show_failure(problem.message);
+    Visit visit;
+    Notice reply;
+    Problem why_static = {0};
+    if (visit_enter(&visit, arguments, arguments->options[OPTION_ROOM], (SessionDef){0}) &&
+        add_model(&visit, &model, &reply, &why_static))
+        show_added(&visit, &model, reply.json, &why_static);
+    prop_model_finish(&model);
+    return visit_finish(&visit);
+}

@@ -1,0 +1,11 @@
+model_dependencies = [proto, dependency('assimp', include_type: 'system')]
+model_lib = static_library(
+  'model',
+  files('model_scene.c', 'prop_model.c'),
+  dependencies: model_dependencies,
+)
+model = declare_dependency(
+  link_with: model_lib,
+  include_directories: '.',
+  dependencies: model_dependencies,
+)
