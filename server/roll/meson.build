@@ -22,3 +22,11 @@ roll = declare_dependency(
   include_directories: '.',
   dependencies: [notation, proto, rigid, sodium],
 )
+
+# Apart, so that a sealed throw links none of the table.
+open_roll_lib = static_library(
+  'open_roll',
+  files('open_hand.c', 'open_roll.c'),
+  dependencies: [roll, table],
+)
+open_roll = declare_dependency(link_with: open_roll_lib, dependencies: [roll, table])

@@ -1,0 +1,19 @@
+table_sources = files(
+  'form.c',
+  'sweep.c',
+  'table.c',
+  'table_blade.c',
+  'table_cut.c',
+  'table_dice.c',
+  'table_hand.c',
+  'table_hash.c',
+  'table_object.c',
+  'table_prop.c',
+  'table_step.c',
+)
+table_lib = static_library('table', table_sources, dependencies: [collider, cut, sodium])
+table = declare_dependency(
+  link_with: table_lib,
+  include_directories: '.',
+  dependencies: [collider, cut, sodium],
+)

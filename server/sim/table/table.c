@@ -1,0 +1,225 @@
+/* The furniture, and the list of what is on it. */
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "table_state.h"
+
+#define FELT ((Material){.friction = 0.8f, .restitution = 0.5f})
+#define RIM_WOOD ((Material){.friction = 0.1f, .restitution = 0.7f})
+
+/* The rim goes as far below the top as above it, so that nothing is pushed out under it. */
+static Solid *rim_create(float length, float width) {
+    Polyhedron box;
+    polyhedron_from_box(&box, (Vec3){length, 2 * TABLE_RIM_HEIGHT, width});
+    return solid_create(&(SolidDef){.parts = &box, .part_count = 1, .density = 1});
+}
+
+static void add_rims(World *world, const Solid *rim, Vec3 place) {
+    BodyDef def = {.solid = rim, .pose.position = place, .material = RIM_WOOD, .fixed = true};
+    world_add_body(world, &def);
+    def.pose.position = vec3_negate(place);
+    world_add_body(world, &def);
+}
+
+Table *table_create(const DiceSet *dice, uint32_t next_id) {
+    Table *table = ALLOC(Table, 1);
+    table->dice = dice;
+    table->next_id = next_id;
+    table->world = world_create(&(WorldDef){
+        .bound_count = 1,
+        .bounds = {{{VEC3_UP, 0}, FELT}},
+        .reach = {TOP_REACH_X, TOP_REACH_Z},
+    });
+    table->long_rim = rim_create(2 * TOP_REACH_X, TABLE_RIM_THICKNESS);
+    table->short_rim = rim_create(TABLE_RIM_THICKNESS, 2 * TOP_REACH_Z);
+    add_rims(table->world, table->long_rim, (Vec3){.z = TOP_REACH_Z - TABLE_RIM_THICKNESS / 2});
+    add_rims(table->world, table->short_rim, (Vec3){.x = TOP_REACH_X - TABLE_RIM_THICKNESS / 2});
+    return table;
+}
+
+void table_destroy(Table *table) {
+    if (!table)
+        return;
+    world_destroy(table->world);
+    solid_destroy(table->long_rim);
+    solid_destroy(table->short_rim);
+    for (DieKind kind = 0; kind < DIE_KIND_COUNT; kind++)
+        form_release(table->die_forms[kind]);
+    for (size_t i = 0; i < table->count; i++)
+        form_release(table->entries[i].form);
+    for (size_t i = 0; i < table->hand_count; i++)
+        free(table->hands[i].wounds);
+    free(table->entries);
+    free(table->hands);
+    free(table->news.added);
+    free(table->news.removed);
+    free(table);
+}
+
+Entry *table_entry(const Table *table, uint32_t id) {
+    size_t low = 0;
+    for (size_t high = table->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (table->entries[middle].object.id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < table->count && table->entries[low].object.id == id ? &table->entries[low] : NULL;
+}
+
+bool table_look_up(const Table *table, uint32_t id, Entry **entry, Problem *problem) {
+    *entry = table_entry(table, id);
+    return *entry || REFUSE(problem, PROBLEM_NOT_FOUND,
+                            "there is no object %u on the table: it may have been cut, or removed, "
+                            "or have fallen off",
+                            id);
+}
+
+size_t table_count(const Table *table) {
+    return table->count;
+}
+
+const TableObject *table_at(const Table *table, size_t index) {
+    assert(index < table->count);
+    return &table->entries[index].object;
+}
+
+const TableObject *table_find(const Table *table, uint32_t id) {
+    const Entry *entry = table_entry(table, id);
+    return entry ? &entry->object : NULL;
+}
+
+const Mesh *table_mesh(const Table *table, uint32_t id) {
+    const Entry *entry = table_entry(table, id);
+    assert(entry);
+    return &entry->form->mesh;
+}
+
+uint32_t table_next_id(const Table *table) {
+    return table->next_id;
+}
+
+bool table_check_room(size_t solids, size_t triangles, Problem *problem) {
+    if (solids > TABLE_MAX_SOLIDS)
+        return REFUSE(problem, PROBLEM_OVER_LIMIT,
+                      "the table would be past its limit of %d solids: remove some first",
+                      TABLE_MAX_SOLIDS);
+    return triangles <= TABLE_MAX_TRIANGLES ||
+           REFUSE(problem, PROBLEM_OVER_LIMIT,
+                  "the table would be past its limit of %d triangles: remove something first",
+                  TABLE_MAX_TRIANGLES);
+}
+
+void table_refresh(const Table *table, Entry *entry) {
+    TableObject *object = &entry->object;
+    object->pose = world_body_pose(table->world, entry->body);
+    object->pose.rotation = quat_mul(object->pose.rotation, entry->turn);
+    object->velocity = world_body_velocity(table->world, entry->body);
+    object->asleep = !world_body_is_awake(table->world, entry->body);
+    object->moved = true;
+}
+
+static void append_entry(Table *table, Entry entry) {
+    TableObject *object = &entry.object;
+    entry.turn = quat_normalize(entry.turn);
+    entry.body = world_add_body(table->world, &(BodyDef){
+                                                  .solid = entry.form->solid,
+                                                  .pose = object->pose,
+                                                  .velocity = object->velocity,
+                                                  .material = entry.material,
+                                                  .fixed = object->fixed,
+                                                  .tag = object->id,
+                                              });
+    object->pose.rotation = quat_mul(object->pose.rotation, entry.turn);
+    object->asleep = object->fixed;
+    object->held = false;
+    entry.before = object->pose;
+    table->triangle_count += entry.form->mesh.triangle_count;
+    APPEND(table->entries, table->count, table->capacity, entry);
+}
+
+uint32_t table_insert(Table *table, Entry entry) {
+    TableObject *object = &entry.object;
+    object->id = table->next_id++;
+    object->volume = entry.form->volume;
+    object->mass = object->volume * object->density;
+    object->moved = true;
+    append_entry(table, entry);
+    APPEND(table->news.added, table->news.added_count, table->news.added_capacity, object->id);
+    return object->id;
+}
+
+void table_restore(Table *table, const TableObject *object, Mesh *mesh) {
+    assert(object->id < table->next_id);
+    assert(!table->count || object->id > table->entries[table->count - 1].object.id);
+    Entry entry = {.object = *object, .material = prop_material(object->shape)};
+    entry.object.moved = false;
+    entry.form = object->kind == OBJECT_DIE ? form_of_die(&table->dice->shapes[object->die.kind],
+                                                          object->die.scale, object->density)
+                                            : form_create(mesh, object->density);
+    mesh_finish(mesh);
+    append_entry(table, entry);
+}
+
+static void report_removal(TableNews *news, uint32_t id) {
+    size_t kept = 0;
+    for (size_t i = 0; i < news->added_count; i++)
+        if (news->added[i] != id)
+            news->added[kept++] = news->added[i];
+    if (kept == news->added_count)
+        APPEND(news->removed, news->removed_count, news->removed_capacity, id);
+    news->added_count = kept;
+}
+
+void table_delete(Table *table, uint32_t id) {
+    hands_drop(table, id);
+    Entry *entry = table_entry(table, id);
+    assert(entry);
+    world_remove_body(table->world, entry->body);
+    table->triangle_count -= entry->form->mesh.triangle_count;
+    form_release(entry->form);
+    table->count--;
+    memmove(entry, entry + 1, (size_t)(table->entries + table->count - entry) * sizeof *entry);
+    report_removal(&table->news, id);
+}
+
+bool table_remove(Table *table, uint32_t id, Problem *problem) {
+    Entry *entry;
+    if (!table_look_up(table, id, &entry, problem))
+        return false;
+    table_delete(table, id);
+    table_touch(table);
+    return true;
+}
+
+void table_clear(Table *table) {
+    if (table->count)
+        table_touch(table);
+    while (table->count)
+        table_delete(table, table->entries[0].object.id);
+}
+
+const TableNews *table_news(const Table *table) {
+    return &table->news;
+}
+
+void table_clear_news(Table *table) {
+    table->news.added_count = table->news.removed_count = table->news.impact_count = 0;
+}
+
+void table_clear_moved(Table *table) {
+    for (size_t i = 0; i < table->count; i++)
+        table->entries[i].object.moved = false;
+}
+
+uint64_t table_touches(const Table *table) {
+    return table->touches;
+}
+
+void table_touch(Table *table) {
+    table->touches++;
+    table->restless_steps = 0;
+}

@@ -1,0 +1,149 @@
+/* A room's table: the things on it, the hands that carry them and the cuts that part them. The same
+ * calls give the same bits on every machine. A call that is refused changes nothing. Callers keep
+ * coordinates, sizes and speeds within the API's limits. docs/table.md describes the rules. */
+#pragma once
+
+#include "cut.h"
+#include "problem.h"
+#include "table_object.h"
+
+#define TABLE_MAX_SOLIDS 500
+#define SOLID_MAX_TRIANGLES 20000
+#define TABLE_MAX_TRIANGLES 200000
+
+#define TABLE_MAX_SPEED 20.0f /* m/s */
+
+/* The most dice of finished rolls that stay when another is thrown. */
+#define TABLE_KEPT_DICE 100
+
+/* Of a hand's owner, with its NUL. */
+#define HAND_NAME_SIZE 16
+
+#define TABLE_HASH_SIZE 32
+
+typedef struct Table Table;
+
+/* `dice` must outlive the table. A new table's `next_id` is 1. */
+Table *table_create(const DiceSet *dice, uint32_t next_id);
+void table_destroy(Table *table);
+
+/* Puts a saved object back, and takes over its mesh. Ids must rise. It makes no news. */
+void table_restore(Table *table, const TableObject *object, Mesh *mesh);
+
+/* Objects are listed by id. These pointers are good until the table next changes. */
+size_t table_count(const Table *table);
+const TableObject *table_at(const Table *table, size_t index);
+const TableObject *table_find(const Table *table, uint32_t id); /* or NULL */
+const Mesh *table_mesh(const Table *table, uint32_t id);
+uint32_t table_next_id(const Table *table);
+
+/* Of every object's description, mesh, pose and motion. */
+void table_hash(const Table *table, uint8_t hash[TABLE_HASH_SIZE]);
+
+/* Time. */
+
+/* Advances by STEP_SECONDS. */
+void table_step(Table *table);
+
+/* Whether a step would change anything. A table that will not come to rest by itself is slowed, and
+ * at last stopped as it is until something touches it. */
+bool table_is_moving(const Table *table);
+
+/* News. */
+
+typedef enum { STRUCK_TOP, STRUCK_RIM, STRUCK_SOLID } Struck;
+
+typedef struct {
+    uint32_t id;
+    Struck struck;
+    float speed;
+    Vec3 position;
+} TableImpact;
+
+#define NEWS_MAX_IMPACTS 8
+
+/* What has happened since it was last cleared, beside each object's `moved`. Something that came
+ * and went in that time is in neither list. */
+typedef struct {
+    uint32_t *added, *removed;
+    size_t added_count, added_capacity, removed_count, removed_capacity;
+    TableImpact impacts[NEWS_MAX_IMPACTS]; /* the hardest */
+    size_t impact_count;
+} TableNews;
+
+const TableNews *table_news(const Table *table);
+void table_clear_news(Table *table);
+void table_clear_moved(Table *table);
+
+/* Commands. Each that changes anything counts as a touch. */
+
+uint64_t table_touches(const Table *table);
+void table_touch(Table *table);
+
+typedef struct {
+    PropShape shape;
+    DieKind die;   /* for SHAPE_DIE */
+    Mesh *mesh;    /* for SHAPE_MESH: centred, and of its final size. It is taken over */
+    Vec3 size;     /* zeroed: the shape's usual one */
+    Pose pose;     /* of its bounding box's centre */
+    bool unplaced; /* the position is instead the lowest free one over the table's centre */
+    Velocity velocity;
+    bool fixed;
+    uint32_t color;
+    float density;
+} PropDef;
+
+bool table_add_prop(Table *table, const PropDef *def, Problem *problem);
+bool table_remove(Table *table, uint32_t id, Problem *problem);
+void table_clear(Table *table);
+
+typedef struct {
+    Plane plane;
+    const Stroke *stroke; /* NULL, or the wedge of that plane that the blade sweeps */
+    float speed;
+    uint32_t id; /* 0 for everything that is not static */
+} CutDef;
+
+bool table_cut(Table *table, const CutDef *def, Problem *problem);
+
+/* Where a hand wants what it holds. Without a rotation it keeps the last one given, if any. */
+typedef struct {
+    Vec3 point;
+    const Quat *rotation;
+} HandGoal;
+
+/* Takes hold at the nearest point of the object's bounding box, letting go of anything else. */
+bool table_grab(Table *table, const char *hand, uint32_t id, HandGoal goal, Problem *problem);
+bool table_move(Table *table, const char *hand, HandGoal goal, Problem *problem);
+
+/* What it held, if anything, flies on with the hand's speed. */
+void table_release(Table *table, const char *hand);
+
+/* The owner of each hand that holds something; NULL past the last. */
+const char *table_holder(const Table *table, size_t index);
+
+/* Dice, for open rolls. None of these is a touch. */
+
+typedef struct {
+    DieKind kind;
+    int turn; /* the solid is simulated unturned, and only its pose has this composed in */
+    int32_t sides, place;
+    uint32_t color;
+    Pose pose; /* unturned. It is raised as far as it takes to be clear of everything */
+    Velocity velocity;
+    Material material;
+    float density;
+} ThrownDie;
+
+/* Takes up the oldest dice of finished rolls, so that `count` more fit and few old ones stay. */
+bool table_make_room_for_dice(Table *table, size_t count, Problem *problem);
+
+/* The die cannot be grabbed or cut until it is given up. Returns its id. */
+uint32_t table_throw_die(Table *table, const ThrownDie *die);
+
+/* Each does nothing if the die is gone. */
+void table_give_up_die(Table *table, uint32_t id);
+void table_take_up_die(Table *table, uint32_t id);
+
+/* Whether a die that is on the table lies still, and how its unturned solid lies. */
+bool table_die_is_at_rest(const Table *table, uint32_t id, Quat *unturned);

@@ -1,0 +1,180 @@
+/* Hands. Each step a hand gives what it holds the velocity that takes it to its goal, as far as its
+ * grip allows; the world's contacts then have the last word. */
+#include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "table_state.h"
+
+/* The speed towards the goal for each metre or radian still to go, 1/s. */
+#define PULL 25.0f
+
+/* The most and the least that a grip changes a speed in a step, m/s. The least is too slow to
+ * bounce, so that something pressed against an obstacle lies still. */
+#define FIRM_GRIP 1.25f
+#define GENTLE_GRIP 0.09f
+#define GRIP_YIELD 0.25f
+#define GRIP_RECOVERY 1.5f
+
+/* The share of its spin that a solid keeps from step to step, unless the hand turns it. */
+#define SPIN_KEPT 0.5f
+
+static Vec3 limited(Vec3 vector, float most) {
+    float length = vec3_length(vector);
+    return length > most ? vec3_scale(vector, most / length) : vector;
+}
+
+static Hand *hand_named(const Table *table, const char *name) {
+    for (size_t i = 0; i < table->hand_count; i++)
+        if (strcmp(table->hands[i].name, name) == 0)
+            return &table->hands[i];
+    return NULL;
+}
+
+/* Its mean velocity over the last step. */
+static Vec3 last_velocity(const BodyMotion *body) {
+    return vec3_add_scaled(body->next.linear, VEC3_UP, GRAVITY * STEP_SECONDS);
+}
+
+/* Where the centre of mass should go. A hand does not press a solid into the top. */
+static Vec3 centre_goal(const Hand *hand, const Entry *entry, const BodyMotion *body) {
+    Vec3 arm = vec3_sub(pose_apply(entry->object.pose, hand->anchor), body->frame.position);
+    Vec3 goal = vec3_sub(hand->point, arm);
+    if (fabsf(goal.x) > TOP_REACH_X || fabsf(goal.z) > TOP_REACH_Z)
+        return goal;
+    Vec3 up = quat_unrotate(body->frame.rotation, VEC3_UP);
+    for (int part = 0; part < body->solid->part_count; part++)
+        goal.y = float_max(goal.y, -hull_lowest(&body->solid->parts[part], up));
+    return goal;
+}
+
+static Vec3 wanted_spin(const Hand *hand, const Entry *entry, Vec3 spin) {
+    if (!hand->turns)
+        return vec3_scale(spin, SPIN_KEPT);
+    Quat left = quat_mul(hand->rotation, quat_conjugate(entry->object.pose.rotation));
+    return vec3_scale((Vec3){left.x, left.y, left.z}, left.w < 0 ? -2 * PULL : 2 * PULL);
+}
+
+static void pull(Table *table, Hand *hand) {
+    const Entry *entry = table_entry(table, hand->id);
+    BodyMotion body = world_body_motion(table->world, entry->body);
+    Vec3 now = last_velocity(&body), asked = hand->asked[0];
+    float lost = vec3_dot(vec3_sub(asked, now), vec3_normalize(asked));
+    bool blocked = lost > float_min(hand->grip, float_max(vec3_length(asked), GENTLE_GRIP)) / 2;
+    hand->grip =
+        float_clamp(hand->grip * (blocked ? GRIP_YIELD : GRIP_RECOVERY), GENTLE_GRIP, FIRM_GRIP);
+
+    /* No faster than half of a firm grip can stop in the distance left. */
+    Vec3 way = vec3_sub(centre_goal(hand, entry, &body), body.frame.position);
+    float fastest = sqrtf(FIRM_GRIP * STEPS_PER_SECOND * vec3_length(way));
+    Vec3 wanted = limited(vec3_scale(way, PULL), float_min(fastest, TABLE_MAX_SPEED));
+    Vec3 linear = vec3_add(now, limited(vec3_sub(wanted, now), hand->grip));
+    Vec3 turning = vec3_sub(wanted_spin(hand, entry, body.next.angular), body.next.angular);
+    world_push_body(table->world, entry->body,
+                    (Velocity){vec3_sub(linear, body.next.linear),
+                               limited(turning, hand->grip / body.solid->radius)});
+    memmove(hand->asked + 1, hand->asked, sizeof hand->asked - sizeof *hand->asked);
+    hand->asked[0] = linear;
+}
+
+void hands_pull(Table *table) {
+    for (size_t i = 0; i < table->hand_count; i++)
+        pull(table, &table->hands[i]);
+}
+
+static void wake(Table *table, Entry *entry) {
+    world_wake_body(table->world, entry->body);
+    entry->object.asleep = false;
+}
+
+static void let_go(Table *table, Hand *hand) {
+    Entry *entry = table_entry(table, hand->id);
+    entry->object.held = false;
+    if (object_is_blade(&entry->object))
+        world_set_ghost(table->world, entry->body, false);
+    wake(table, entry);
+    free(hand->wounds);
+    table->hand_count--;
+    memmove(hand, hand + 1, (size_t)(table->hands + table->hand_count - hand) * sizeof *hand);
+}
+
+void hands_drop(Table *table, uint32_t id) {
+    for (size_t i = table->hand_count; i-- > 0;)
+        if (table->hands[i].id == id)
+            let_go(table, &table->hands[i]);
+}
+
+static void aim(Table *table, Hand *hand, HandGoal goal) {
+    hand->point = goal.point;
+    if (goal.rotation) {
+        hand->turns = true;
+        hand->rotation = quat_normalize(*goal.rotation);
+    }
+    wake(table, table_entry(table, hand->id));
+    table_touch(table);
+}
+
+static bool may_grab(const Entry *entry, const Hand *own, Problem *problem) {
+    uint32_t id = entry->object.id;
+    if (entry->object.fixed)
+        return REFUSE(problem, PROBLEM_CONFLICT, "object %u is static, and cannot be moved", id);
+    if (entry->guarded)
+        return REFUSE(problem, PROBLEM_CONFLICT,
+                      "die %u cannot be grabbed until its roll has been read", id);
+    return !entry->object.held || (own && own->id == id) ||
+           REFUSE(problem, PROBLEM_CONFLICT, "object %u is in someone else's hand", id);
+}
+
+bool table_grab(Table *table, const char *name, uint32_t id, HandGoal goal, Problem *problem) {
+    assert(strlen(name) < HAND_NAME_SIZE);
+    Hand *own = hand_named(table, name);
+    Entry *entry;
+    if (!table_look_up(table, id, &entry, problem) || !may_grab(entry, own, problem))
+        return false;
+    if (own)
+        let_go(table, own);
+
+    TableObject *object = &entry->object;
+    MeshBounds bounds = entry->form->bounds;
+    Vec3 own_point = pose_unapply(object->pose, goal.point);
+    Hand hand = {.id = id,
+                 .anchor = vec3_min(vec3_max(own_point, bounds.low), bounds.high),
+                 .turns = object_is_blade(object),
+                 .rotation = object->pose.rotation,
+                 .grip = FIRM_GRIP};
+    snprintf(hand.name, sizeof hand.name, "%s", name);
+    object->held = true;
+    if (object_is_blade(object))
+        world_set_ghost(table->world, entry->body, true);
+    APPEND(table->hands, table->hand_count, table->hand_capacity, hand);
+    aim(table, &table->hands[table->hand_count - 1], goal);
+    return true;
+}
+
+bool table_move(Table *table, const char *name, HandGoal goal, Problem *problem) {
+    Hand *hand = hand_named(table, name);
+    if (!hand)
+        return REFUSE(problem, PROBLEM_CONFLICT, "your hand is empty: grab something first");
+    aim(table, hand, goal);
+    return true;
+}
+
+void table_release(Table *table, const char *name) {
+    Hand *hand = hand_named(table, name);
+    if (!hand)
+        return;
+    BodyId id = table_entry(table, hand->id)->body;
+    Vec3 change = {0};
+    for (int i = 0; i < HAND_MEMORY_STEPS; i++)
+        change = vec3_add_scaled(change, vec3_sub(hand->asked[i], hand->asked[0]),
+                                 1.0f / HAND_MEMORY_STEPS);
+    world_push_body(table->world, id, (Velocity){change});
+    let_go(table, hand);
+    table_touch(table);
+}
+
+const char *table_holder(const Table *table, size_t index) {
+    return index < table->hand_count ? table->hands[index].name : NULL;
+}

@@ -1,0 +1,49 @@
+/* What is known of one thing on the table, apart from its mesh. It is plain data, so a copy can go
+ * to another thread or to the store. */
+#pragma once
+
+#include "world.h"
+
+/* A piece of a die is a prop: it has no value. */
+typedef enum { OBJECT_PROP, OBJECT_DIE, OBJECT_KIND_COUNT } ObjectKind;
+
+typedef enum {
+    SHAPE_BOX,
+    SHAPE_SPHERE,
+    SHAPE_CYLINDER,
+    SHAPE_TORUS,
+    SHAPE_MANNEQUIN,
+    SHAPE_BLADE,
+    SHAPE_MESH,
+    SHAPE_DIE,
+} PropShape;
+
+/* What it takes to draw a die's numerals, on it or on a piece of it. */
+typedef struct {
+    DieKind kind;
+    float scale;
+    int32_t sides, place; /* what it stands for: see stand_in.h */
+    Vec3 centre;          /* of the whole die, in the object's own coordinates */
+} DieMarks;
+
+typedef struct {
+    uint32_t id;
+    uint32_t parent; /* 0, or what it was cut from */
+    ObjectKind kind;
+    PropShape shape; /* a piece keeps its parent's */
+    DieMarks die;    /* for SHAPE_DIE */
+    bool fixed;
+    bool thrown;    /* by a roll, so that later rolls may take it up to make room */
+    uint32_t color; /* 0xRRGGBB */
+    float density, mass, volume;
+    Vec3 size; /* of its bounding box */
+
+    Pose pose; /* of its own coordinates; a piece's origin is its centre of mass */
+    Velocity velocity;
+    bool asleep;
+    bool held;
+    bool moved; /* since table_clear_moved */
+} TableObject;
+
+/* The one with that id among objects listed by id, or NULL. */
+TableObject *table_object_among(TableObject *objects, size_t count, uint32_t id);

@@ -1,0 +1,101 @@
+/* The inside of a Table, shared by the files of this folder. */
+#pragma once
+
+#include "form.h"
+#include "furniture.h"
+#include "table.h"
+
+/* How far the top reaches from its centre, under the rim too. */
+#define TOP_REACH_X (TABLE_LENGTH / 2 + TABLE_RIM_THICKNESS)
+#define TOP_REACH_Z (TABLE_WIDTH / 2 + TABLE_RIM_THICKNESS)
+
+typedef struct {
+    TableObject object;
+    Form *form;
+    BodyId body;
+    Material material;
+    Quat turn;    /* from its body's rotation to the one that is shown */
+    Pose before;  /* a step ago */
+    bool guarded; /* its roll is still running */
+} Entry;
+
+/* A solid that a carried blade has gone into. Places are in the solid's own coordinates. */
+typedef struct {
+    uint32_t id;
+    bool spent;      /* a piece of the last cut, which the blade has yet to leave */
+    Segment entry;   /* the edge just before it went in */
+    Vec3 inward;     /* how it moved then */
+    float deepest;   /* the farthest that it has been from there */
+    float low, high; /* how far along `entry` its two ends have reached */
+} Wound;
+
+/* A throw has the hand's mean velocity over this many steps, which evens out the gaps between the
+ * moves of a client that sends 20 or more a second. */
+#define HAND_MEMORY_STEPS 6
+
+typedef struct {
+    char name[HAND_NAME_SIZE];
+    uint32_t id;
+    Vec3 anchor; /* in the object's own coordinates */
+    Vec3 point;
+    bool turns;
+    Quat rotation;
+    float grip;                    /* the most that it changes a speed in one step, m/s */
+    Vec3 asked[HAND_MEMORY_STEPS]; /* the velocities that it gave, newest first */
+    Wound *wounds;
+    size_t wound_count, wound_capacity;
+} Hand;
+
+struct Table {
+    const DiceSet *dice;
+    World *world;
+    Solid *long_rim, *short_rim;
+    Form *die_forms[DIE_KIND_COUNT]; /* made when first thrown */
+
+    Entry *entries; /* by id */
+    size_t count, capacity;
+    size_t triangle_count;
+    uint32_t next_id;
+
+    Hand *hands; /* those that hold something */
+    size_t hand_count, hand_capacity;
+
+    TableNews news;
+    uint64_t touches;
+    int restless_steps; /* since it was last touched or thrown on */
+};
+
+/* Adding or removing an entry moves the others. */
+Entry *table_entry(const Table *table, uint32_t id); /* or NULL */
+bool table_look_up(const Table *table, uint32_t id, Entry **entry, Problem *problem);
+
+/* Whether the table may hold that many in all. */
+bool table_check_room(size_t solids, size_t triangles, Problem *problem);
+
+/* Takes over the entry's form, and gives it an id, its weight and a body. Its object's pose is
+ * that of the body. Returns the id. */
+uint32_t table_insert(Table *table, Entry entry);
+void table_delete(Table *table, uint32_t id);
+
+/* Copies a body's pose and motion into its object. */
+void table_refresh(const Table *table, Entry *entry);
+
+Material prop_material(PropShape shape);
+
+/* The point, raised until a ball about it is clear of the top and of every solid. */
+Vec3 table_clear_place(const Table *table, Vec3 point, float radius);
+
+/* The parts of a step, before and after the world's. */
+void hands_pull(Table *table);
+void blades_cut(Table *table);
+
+/* Empties the hand that holds an object, if one does. */
+void hands_drop(Table *table, uint32_t id);
+
+/* A blade that has been cut is only a prop. */
+static inline bool object_is_blade(const TableObject *object) {
+    return object->shape == SHAPE_BLADE && !object->parent;
+}
+
+/* A cut that is not a touch. */
+bool table_slice(Table *table, const CutDef *def, Problem *problem);

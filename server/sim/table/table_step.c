@@ -1,0 +1,93 @@
+/* One step of the table, and the rules that make every table come to rest. */
+#include "table_state.h"
+
+/* What is this far below the top, or this far from the centre, has left the table, m. */
+#define FALLEN_DEPTH 0.6f
+#define LOST_DISTANCE 30.0f
+
+/* Left alone for this long, whatever still moves loses this share of its speed in every step. If
+ * that does not end it either, the table stops. */
+#define DAMPED_AFTER_STEPS (20 * STEPS_PER_SECOND)
+#define DAMPING 0.2f
+#define STOPPED_AFTER_STEPS (30 * STEPS_PER_SECOND)
+
+/* An impact this near the rim was against it, m. */
+#define RIM_NEARNESS 0.005f
+
+bool table_is_moving(const Table *table) {
+    return world_awake_count(table->world) > 0 && table->restless_steps < STOPPED_AFTER_STEPS;
+}
+
+static void damp(Table *table) {
+    for (const Entry *entry = table->entries; entry < table->entries + table->count; entry++) {
+        if (!world_body_is_awake(table->world, entry->body))
+            continue;
+        Velocity now = entry->object.velocity;
+        world_push_body(
+            table->world, entry->body,
+            (Velocity){vec3_scale(now.linear, -DAMPING), vec3_scale(now.angular, -DAMPING)});
+    }
+}
+
+static Struck what_was_struck(const Impact *impact) {
+    if (impact->bound != NO_BOUND)
+        return STRUCK_TOP;
+    Vec3 at = impact->position;
+    bool at_edge = fabsf(at.x) > TABLE_LENGTH / 2 - RIM_NEARNESS ||
+                   fabsf(at.z) > TABLE_WIDTH / 2 - RIM_NEARNESS;
+    return at_edge && at.y < TABLE_RIM_HEIGHT + RIM_NEARNESS ? STRUCK_RIM : STRUCK_SOLID;
+}
+
+static void report_impact(TableNews *news, const Impact *impact) {
+    TableImpact *place = &news->impacts[0];
+    if (news->impact_count < NEWS_MAX_IMPACTS) {
+        place = &news->impacts[news->impact_count++];
+    } else {
+        for (TableImpact *other = news->impacts; other < news->impacts + NEWS_MAX_IMPACTS; other++)
+            place = other->speed < place->speed ? other : place;
+        if (place->speed >= impact->speed)
+            return;
+    }
+    *place = (TableImpact){impact->tag, what_was_struck(impact), impact->speed, impact->position};
+}
+
+/* Written so that a position that is not a number has left too. */
+static bool has_left(const TableObject *object) {
+    Vec3 at = object->pose.position;
+    return !object->fixed &&
+           !(at.y > -FALLEN_DEPTH && vec3_length_squared(at) < LOST_DISTANCE * LOST_DISTANCE);
+}
+
+static void follow_bodies(Table *table) {
+    bool stopped = table->restless_steps == STOPPED_AFTER_STEPS;
+    for (size_t i = 0; i < table->count;) {
+        Entry *entry = &table->entries[i];
+        entry->before = entry->object.pose;
+        if (!entry->object.asleep || world_body_is_awake(table->world, entry->body))
+            table_refresh(table, entry);
+        if (stopped) {
+            entry->object.asleep = true;
+            entry->object.velocity = (Velocity){0};
+        }
+        if (has_left(&entry->object))
+            table_delete(table, entry->object.id);
+        else
+            i++;
+    }
+}
+
+void table_step(Table *table) {
+    if (!table_is_moving(table))
+        return;
+    if (++table->restless_steps > DAMPED_AFTER_STEPS)
+        damp(table);
+    hands_pull(table);
+    world_step(table->world);
+
+    size_t count;
+    const Impact *impacts = world_impacts(table->world, &count);
+    for (size_t i = 0; i < count; i++)
+        report_impact(&table->news, &impacts[i]);
+    follow_bodies(table);
+    blades_cut(table);
+}
