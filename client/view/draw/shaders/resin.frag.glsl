@@ -93,6 +93,7 @@ void main() {
     paint = mix(mix(body, paint, mix(0.40, 0.78, v_color.a)), paint, on_top);
     vec3 albedo = mix(body, paint, ink.cover);
     float near_felt = 0.55 + 0.45 * smoothstep(0.0, 0.009, abs(v_world.y));
+    near_felt = max(near_felt, 1.4 * (1.0 - opposites)); /* a d4 has no top face to catch the lamp */
     vec3 lamp_here = lamp_light(v_world);
     vec3 light = albedo * ((room_light(n) + 0.24 * facing) * near_felt +
                            0.72 * lamp_here * max(dot(n, lamp), 0.0) * (0.25 + 0.75 * seen));
@@ -106,7 +107,8 @@ void main() {
     light += LAMP_LIGHT * glint * (0.04 + 0.36 * rounded + 0.5 * length(ink.slope));
 
     float rim = (1.0 - facing) * (1.0 - facing);
-    light += glow * (0.2 * albedo + GOLD * (0.55 * rounded + 0.2 * rim * (1.0 - ink.cover)));
+    light += glow * (0.2 * albedo + 0.1 * GOLD * rim * (1.0 - ink.cover));
+    light = mix(light, GOLD, 0.9 * glow * rounded);
     light += v_state.w * (0.25 * albedo + vec3(0.12 * rounded));
     float grey = dot(light, vec3(0.2126, 0.7152, 0.0722));
     pixel = encode(mix(light, 0.36 * mix(light, vec3(grey), 0.88) + 0.004, dim));

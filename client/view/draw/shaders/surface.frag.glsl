@@ -18,7 +18,7 @@ void main() {
         vec3 n = normalize(v_normal);
         vec3 to_eye = normalize(v_to_eye);
         float glint = highlight(dot(n, normalize(to_eye + lamp)), 70.0);
-        light += gloss * (0.22 * LAMP_LIGHT * glint * seen +
+        light += gloss * (0.12 * LAMP_LIGHT * vec3(1.0, 0.82, 0.62) * glint * seen +
                           0.30 * LIGHT_FROM_BELOW * fresnel(dot(n, to_eye)));
     }
     pixel = encode(light);
