@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <getopt.h>
 #include <signal.h>
-#include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -142,7 +141,7 @@ static bool make_folder(const char *path, Problem *problem) {
     return true;
 }
 
-static bool ready_process(Problem *problem) {
+static void ready_process(void) {
     /* The data holds pending seeds and secret rolls. */
     umask(S_IRWXG | S_IRWXO);
     /* A closed socket and a full quota are errors to handle, not reasons to die. */
@@ -153,7 +152,6 @@ static bool ready_process(Problem *problem) {
         files.rlim_cur = files.rlim_max < MAX_OPEN_FILES ? files.rlim_max : MAX_OPEN_FILES;
         setrlimit(RLIMIT_NOFILE, &files);
     }
-    return sodium_init() >= 0 || REFUSE(problem, PROBLEM_UNAVAILABLE, "libsodium cannot start");
 }
 
 static bool define(const char **values, ServerDef *def, Problem *problem) {
@@ -172,6 +170,7 @@ int cmd_serve(int argc, char **argv) {
     ServerDef def = {0};
     Problem problem;
     int status = EXIT_SUCCESS;
+    ready_process();
     if (!read_settings(argc, argv, values, &wants_help, &problem) ||
         (!wants_help && !define(values, &def, &problem))) {
         fprintf(stderr, "diecast-server: %s: see diecast-server --help\n", problem.message);
@@ -179,8 +178,7 @@ int cmd_serve(int argc, char **argv) {
     } else if (wants_help) {
         puts("usage: diecast-server [serve] [OPTION...]\n");
         cmd_serve_print_options();
-    } else if (!ready_process(&problem) || !make_folder(def.data_folder, &problem) ||
-               !server_run(&def, &problem)) {
+    } else if (!make_folder(def.data_folder, &problem) || !server_run(&def, &problem)) {
         fprintf(stderr, "diecast-server: %s\n", problem.message);
         status = EXIT_FAILURE;
     }

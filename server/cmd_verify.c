@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
-#include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -97,14 +96,10 @@ static bool verify_lines(Verifier *verifier, Problem *problem) {
 }
 
 static int report_failure(const char *path, const char *message) {
-    Buffer out = {0};
-    text_append_printable(&out, strcmp(path, "-") == 0 ? "standard input" : path);
-    buffer_append_text(&out, ": ");
-    text_append_printable(&out, message);
-    fflush(stdout);
-    fprintf(stderr, "diecast-server verify: %s\n", out.data);
-    buffer_finish(&out);
-    return EXIT_FAILURE;
+    char *text = alloc_format("%s: %s", strcmp(path, "-") == 0 ? "standard input" : path, message);
+    int status = subcommand_fail("verify", text);
+    free(text);
+    return status;
 }
 
 static int verify_file(const char *path, const char *key) {
@@ -130,11 +125,6 @@ static int verify_file(const char *path, const char *key) {
     return EXIT_SUCCESS;
 }
 
-static int report_wrong_call(const char *message) {
-    fprintf(stderr, "diecast-server verify: %s: see diecast-server verify --help\n", message);
-    return EXIT_USAGE;
-}
-
 int cmd_verify(int argc, char **argv) {
     static const struct option options[] = {
         {"key", required_argument, NULL, 'k'}, {"help", no_argument, NULL, 'h'}, {0}};
@@ -145,14 +135,13 @@ int cmd_verify(int argc, char **argv) {
             return EXIT_SUCCESS;
         }
         if (option != 'k')
-            return report_wrong_call("the only option is --key KEY");
+            return subcommand_misused("verify", "the only option is --key KEY");
         key = optarg;
     }
     if (optind != argc - 1)
-        return report_wrong_call("name one file of receipts, or - for standard input");
+        return subcommand_misused("verify", "name one file of receipts, or - for standard input");
     if (key && !receipt_is_key(key))
-        return report_wrong_call("--key takes a public_key, which is 43 characters of base64url");
-    if (sodium_init() < 0)
-        return report_failure(argv[optind], "libsodium cannot start");
+        return subcommand_misused("verify",
+                                  "--key takes a public_key, which is 43 characters of base64url");
     return verify_file(argv[optind], key);
 }

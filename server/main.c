@@ -1,4 +1,5 @@
 /* diecast-server: picks the subcommand. */
+#include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,7 @@ typedef struct {
 /* The first is what runs when none is named. */
 static const Subcommand subcommands[] = {
     {"serve", "host rooms (the default)", cmd_serve},
+    {"roll", "throw dice offline", cmd_roll},
     {"verify", "check receipts, and throw their rolls again", cmd_verify},
 };
 
@@ -37,6 +39,8 @@ int main(int argc, char **argv) {
     }
     if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0)
         return print_help();
+    if (sodium_init() < 0)
+        return subcommand_fail(first, "libsodium cannot start");
     if (first[0] == '-')
         return subcommands[0].run(argc, argv);
     for (size_t i = 0; i < COUNT_OF(subcommands); i++)

@@ -9,9 +9,11 @@ subdir('net')
 executable(
   'diecast-server',
   files(
+    'cmd_roll.c',
     'cmd_serve.c',
     'cmd_verify.c',
     'main.c',
+    'subcommands.c',
   ),
   dependencies: [
     common,

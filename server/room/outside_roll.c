@@ -8,9 +8,6 @@
 #include "secrets.h"
 #include "task.h"
 
-/* Of a seed that the server draws: 160 bits, and a NUL. */
-#define DRAWN_SEED_SIZE 33
-
 typedef struct {
     SealedThrow sealed;
     char drawn_seed[DRAWN_SEED_SIZE];

@@ -3,6 +3,9 @@
 
 #include "records.h"
 
+/* Of a seed that the server draws: 160 bits, and a NUL. */
+#define DRAWN_SEED_SIZE 33
+
 #define TOKEN_SIZE 41 /* 200 bits, and a NUL */
 
 /* Fills `text` with `size - 1` random letters and digits, five bits each, and a NUL. */

@@ -1,0 +1,26 @@
+#include "subcommands.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "text.h"
+
+void subcommand_note(const char *name, const char *message) {
+    Buffer printable = {0};
+    text_append_printable(&printable, message);
+    fflush(stdout);
+    fprintf(stderr, "diecast-server %s: %s\n", name, buffer_text(&printable));
+    buffer_finish(&printable);
+}
+
+int subcommand_fail(const char *name, const char *message) {
+    subcommand_note(name, message);
+    return EXIT_FAILURE;
+}
+
+int subcommand_misused(const char *name, const char *message) {
+    Problem problem;
+    problem_set(&problem, PROBLEM_BAD_REQUEST, "%s: see diecast-server %s --help", message, name);
+    subcommand_note(name, problem.message);
+    return EXIT_USAGE;
+}
