@@ -53,6 +53,13 @@ static inline Vec3 quat_unrotate(Quat q, Vec3 v) {
 /* The rotation that takes X, Y and Z to three right-handed unit axes. */
 Quat quat_from_axes(Vec3 x, Vec3 y, Vec3 z);
 
+static inline bool pose_equals(Pose a, Pose b) {
+    return a.position.x == b.position.x && a.position.y == b.position.y &&
+           a.position.z == b.position.z && a.rotation.x == b.rotation.x &&
+           a.rotation.y == b.rotation.y && a.rotation.z == b.rotation.z &&
+           a.rotation.w == b.rotation.w;
+}
+
 static inline Vec3 pose_apply(Pose pose, Vec3 point) {
     return vec3_add(pose.position, quat_rotate(pose.rotation, point));
 }

@@ -24,8 +24,8 @@ TrayDef tray_def(const DiceBag *bag) {
     return (TrayDef){
         .bag = bag,
         .dice = DIE_MATERIAL,
-        .floor = {.friction = 0.8f, .restitution = 0.5f},
-        .walls = {.friction = 0.1f, .restitution = 0.7f},
+        .floor = {.friction = 0.6f, .restitution = 0.78f},
+        .walls = {.friction = 0.1f, .restitution = 0.9f},
     };
 }
 
@@ -63,10 +63,10 @@ static void cue(const Tray *tray, Cue what) {
 
 static void record_poses(Tray *tray) {
     for (TrayDie *die = tray->dice; die < tray->dice + tray->count; die++) {
-        bool awake = world_body_is_awake(tray->world, die->body);
-        if (awake || die->moving)
-            recorder_pose(tray->def.recording, die->id, turned_pose(tray, die));
-        die->moving = awake;
+        Pose pose = turned_pose(tray, die);
+        if (!pose_equals(pose, die->recorded))
+            recorder_pose(tray->def.recording, die->id, pose);
+        die->recorded = pose;
     }
     recorder_end_frame(tray->def.recording);
 }

@@ -13,10 +13,10 @@ typedef struct {
     CastDie def;
     uint32_t id;
     BodyId body;
-    int face;     /* once read: what it shows, or FACE_COCKED */
-    Pose pose;    /* once read: turned */
-    bool moving;  /* since the last frame */
-    bool leaving; /* at the next cast */
+    int face;      /* once read: what it shows, or FACE_COCKED */
+    Pose pose;     /* once read: turned */
+    Pose recorded; /* in the last frame */
+    bool leaving;  /* at the next cast */
 } TrayDie;
 
 typedef struct {

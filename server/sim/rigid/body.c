@@ -1,59 +1,87 @@
 #include "body.h"
 
-void body_place(Body *body, Pose pose) {
-    body->pose = pose;
-    body->axes = mat3_from_quat(pose.rotation);
+static void turn_inertia(Body *body) {
     Vec3 inverse = body->solid->inverse_inertia;
-    body->inverse_inertia = (Symmetric){.xx = inverse.y, .yy = inverse.y, .zz = inverse.y};
-    if (!body->solid->isotropic) {
-        symmetric_add_outer(&body->inverse_inertia, body->axes.x, inverse.x - inverse.y);
-        symmetric_add_outer(&body->inverse_inertia, body->axes.z, inverse.z - inverse.y);
-    }
+    body_orient(body);
+    PackedMatrix turned = {PACKED_X * inverse.y, PACKED_Y * inverse.y, PACKED_Z * inverse.y};
+    packed_add_outer(&turned, body->axes.x, inverse.x - inverse.y);
+    packed_add_outer(&turned, body->axes.z, inverse.z - inverse.y);
+    body->inverse_inertia = turned;
 }
 
-/* The turn that a spin makes in one step, not yet of unit length. */
-static Quat turn_of(Vec3 spin) {
-    Vec3 half = vec3_scale(spin, STEP_SECONDS / 2);
-    float square = vec3_length_squared(half);
-    /* tan(x) / x, to 0.1% at 125 rad/s. */
-    half = vec3_scale(half, 1 + square * (1.0f / 3 + square * (2.0f / 15)));
-    return (Quat){half.x, half.y, half.z, 1};
+void body_place(Body *body, Pose pose) {
+    body->position = pack(pose.position);
+    body->rotation = (Packed){pose.rotation.x, pose.rotation.y, pose.rotation.z, pose.rotation.w};
+    body->oriented = false;
+    turn_inertia(body);
 }
 
-static Vec3 momentum_of(const Body *body, Vec3 spin) {
-    Vec3 own = mat3_unapply(&body->axes, spin);
-    Vec3 inertia = body->solid->inertia;
-    return mat3_apply(&body->axes, (Vec3){own.x * inertia.x, own.y * inertia.y, own.z * inertia.z});
+Pose body_pose(const Body *body) {
+    Packed q = body->rotation;
+    return (Pose){unpack(body->position), {q[0], q[1], q[2], q[3]}};
+}
+
+/* The turn that a spin makes in one step, by the series for sine and cosine. */
+static inline Packed turn_of(Packed spin) {
+#define SERIES(sine, cosine)                                                                       \
+    ((Packed){1.0f / (sine), 1.0f / (sine), 1.0f / (sine), 1.0f / (cosine)})
+    Packed half = spin * (STEP_SECONDS / 2);
+    Lanes square = packed_dots(half, half), fourth = square * square;
+    Packed series =
+        (1 - square * SERIES(6, 2)) +
+        fourth * ((SERIES(120, 24) - square * SERIES(5040, 720)) + fourth * SERIES(362880, 40320));
+    return (half + (Packed){0, 0, 0, 1}) * series;
+#undef SERIES
+}
+
+static Packed momentum_of(const Body *body, Packed spin) {
+    return packed_apply(&body->axes, packed_apply(&body->back, spin) * pack(body->solid->inertia));
+}
+
+/* Turns a body about one of its own axes, and so turns its momentum the other way as it sees it. */
+static inline void twist(Packed *rotation, Packed *own_momentum, Packed rates) {
+    if (packed_is_zero(rates))
+        return;
+    Packed turn = turn_of(*own_momentum * rates);
+    Packed swing = packed_cross(*own_momentum, turn + turn);
+    *own_momentum += swing * SPREAD(turn, 3) + packed_cross(swing, turn);
+    *rotation = packed_quat_mul(*rotation, turn);
 }
 
 /* A free body's turning, split into three parts that each have an exact solution: about the
  * momentum, and about its own X and Z (McLachlan, "Explicit Lie-Poisson integration and the Euler
  * equations", 1993). Y is its middle axis. */
-static Quat tumble(const Body *body, Vec3 momentum) {
+static Packed tumble(const Body *body, Packed momentum) {
     Vec3 inverse = body->solid->inverse_inertia;
-    float about_x = (inverse.x - inverse.y) / 2, about_z = inverse.z - inverse.y;
-    Quat q = body->pose.rotation;
-    q = quat_normalize(quat_mul(q, turn_of((Vec3){vec3_dot(body->axes.x, momentum) * about_x})));
-    q = quat_normalize(quat_mul(q, turn_of((Vec3){.z = quat_unrotate(q, momentum).z * about_z})));
-    q = quat_mul(q, turn_of((Vec3){quat_unrotate(q, momentum).x * about_x}));
-    return quat_mul(turn_of(vec3_scale(momentum, inverse.y)), q);
+    Packed rotation = body->rotation, own = packed_apply(&body->back, momentum);
+    Packed half_about_x = PACKED_X * ((inverse.x - inverse.y) / 2);
+    twist(&rotation, &own, half_about_x);
+    twist(&rotation, &own, PACKED_Z * (inverse.z - inverse.y));
+    twist(&rotation, &own, half_about_x);
+    return packed_quat_mul(turn_of(momentum * inverse.y), rotation);
 }
 
-static Vec3 limit_spin(Vec3 spin) {
-    float square = vec3_length_squared(spin);
-    return square > SPIN_LIMIT * SPIN_LIMIT ? vec3_scale(spin, SPIN_LIMIT / sqrtf(square)) : spin;
+static inline Packed limit_spin(Packed spin) {
+    float square = packed_dot(spin, spin);
+    return square > SPIN_LIMIT * SPIN_LIMIT ? spin * (SPIN_LIMIT / sqrtf(square)) : spin;
 }
 
-void body_advance(Body *body, Velocity velocity) {
-    Vec3 position = vec3_add_scaled(body->pose.position, velocity.linear, STEP_SECONDS);
-    Vec3 spin = limit_spin(velocity.angular);
+static inline void turn_to(Body *body, Packed rotation) {
+    /* It is already so near unit length that one Newton step does. */
+    body->rotation = rotation * (1.5f - 0.5f * packed_dots(rotation, rotation));
+    body->oriented = false;
+}
+
+void body_advance(Body *body, const Motion *travel) {
+    Packed spin = limit_spin(travel->angular);
+    body->position += travel->linear * STEP_SECONDS;
     body->velocity.angular = limit_spin(body->velocity.angular);
     if (body->solid->isotropic) {
-        Quat rotation = quat_mul(turn_of(spin), body->pose.rotation);
-        body_place(body, (Pose){position, quat_normalize(rotation)});
+        turn_to(body, packed_quat_mul(turn_of(spin), body->rotation));
         return;
     }
-    Vec3 momentum = momentum_of(body, body->velocity.angular);
-    body_place(body, (Pose){position, quat_normalize(tumble(body, momentum_of(body, spin)))});
-    body->velocity.angular = symmetric_apply(&body->inverse_inertia, momentum);
+    Packed momentum = momentum_of(body, body->velocity.angular);
+    turn_to(body, tumble(body, momentum_of(body, spin)));
+    turn_inertia(body);
+    body->velocity.angular = packed_apply(&body->inverse_inertia, momentum);
 }

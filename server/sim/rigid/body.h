@@ -8,46 +8,60 @@
 typedef enum { BODY_UNUSED, BODY_FIXED, BODY_ASLEEP, BODY_AWAKE } BodyState;
 
 typedef struct {
+    Packed linear, angular;
+} Motion;
+
+typedef struct {
     /* Leapfrog: this is the mean over a step, half a step behind the pose. That makes free flight
      * exact. */
-    Velocity velocity;
-    float inverse_mass;
-    Symmetric inverse_inertia; /* in the world's axes */
-    float stirred;             /* a running sum of the solver's changes to its speed */
-    Velocity push;             /* undoes overlap: it moves the body, and is then forgotten */
+    Motion velocity;
+    Packed stirred; /* the sizes of the solver's changes to its speed in this step, summed */
+    Lanes inverse_mass;
+    PackedMatrix inverse_inertia; /* in the world's axes */
+    Motion travel;                /* how it moves in this step, which a rebound does not change */
 
-    Pose pose; /* of the centre of mass and the principal axes */
-    Mat3 axes; /* pose.rotation */
+    Packed position, rotation; /* of the centre of mass and the principal axes */
+    PackedMatrix axes, back;   /* the rotation and its inverse, if `oriented` */
     const Solid *solid;
     Material material;
 
     BodyState state;
+    bool oriented;
     bool ghost;
     bool supported; /* in the last step it leant on something, and did not bounce */
+    bool pushed;    /* out of an overlap, in this step */
     int rest_steps;
+    float pace;    /* about the speed of its fastest point as the step began */
     float overlap; /* its deepest in this step */
     float checked; /* how far the bounds will hold it back in this step */
     int first_contact;
-    uint32_t joined_step;   /* when it last joined an island */
-    uint32_t searched_step; /* when its neighbours were last looked for */
+    uint32_t joined_step; /* when it last joined an island */
     uint32_t generation;
     uint32_t tag;
 } Body;
 
-/* Sets the pose, and what follows from it. */
 void body_place(Body *body, Pose pose);
+Pose body_pose(const Body *body);
 
-/* Moves it by its velocity for one step, keeping its angular momentum. */
-void body_advance(Body *body, Velocity velocity);
-
-/* The velocity of the point at `arm` from the centre of mass. */
-static inline Vec3 velocity_at(const Velocity *velocity, Vec3 arm) {
-    return vec3_add(velocity->linear, vec3_cross(velocity->angular, arm));
+/* Makes `axes` and `back` good. A die in free flight never needs them. */
+static inline void body_orient(Body *body) {
+    if (body->oriented)
+        return;
+    body->axes = packed_quat_matrix(body->rotation);
+    body->back = packed_transpose(&body->axes);
+    body->oriented = true;
 }
 
-/* Adds to `velocity` what an impulse at `arm` does to the body. */
-static inline void body_kick(const Body *body, Velocity *velocity, Vec3 arm, Vec3 impulse) {
-    velocity->linear = vec3_add_scaled(velocity->linear, impulse, body->inverse_mass);
-    velocity->angular = vec3_add(velocity->angular,
-                                 symmetric_apply(&body->inverse_inertia, vec3_cross(arm, impulse)));
+/* Moves it for one step, keeping the angular momentum that its velocity gives it. */
+void body_advance(Body *body, const Motion *travel);
+
+/* The velocity of the point at `arm` from the centre of mass. */
+static inline Packed motion_at(const Motion *motion, Packed arm) {
+    return motion->linear + packed_cross(motion->angular, arm);
+}
+
+/* Adds to `motion` what an impulse at `arm` does to the body. */
+static inline void body_kick(const Body *body, Motion *motion, Packed arm, Packed impulse) {
+    motion->linear += impulse * body->inverse_mass;
+    motion->angular += packed_apply(&body->inverse_inertia, packed_cross(arm, impulse));
 }

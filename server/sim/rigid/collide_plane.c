@@ -1,34 +1,45 @@
 /* A hull against a plane: only its vertices can touch. */
 #include "manifold.h"
 
-float manifold_of_plane(Manifold *manifold, const Body *body, const Hull *hull, Plane plane) {
+float manifold_of_plane(Manifold *manifold, const Body *body, const Hull *hull, Packed normal,
+                        float height) {
     /* A vertex v ends the step at dot(v, sweep) + end_height, if it goes straight. It really curves
      * towards the centre, so this errs on the side of touching. */
-    float height = plane_distance(plane, body->pose.position);
-    float end_height = height + vec3_dot(plane.normal, body->velocity.linear) * STEP_SECONDS;
-    Vec3 lean = vec3_cross(plane.normal, body->velocity.angular);
-    Vec3 sweep = mat3_unapply(&body->axes, vec3_add_scaled(plane.normal, lean, STEP_SECONDS));
-    float least = hull_lowest(hull, sweep) + end_height;
+    float end_height = height + packed_dot(normal, body->velocity.linear) * STEP_SECONDS;
+    Packed lean = packed_cross(normal, body->velocity.angular);
+    Packed sweep = packed_apply(&body->back, normal + lean * STEP_SECONDS);
+    float least = hull_lowest_packed(hull, sweep) + end_height;
     manifold->count = 0;
     if (least > CONTACT_MARGIN)
         return least;
 
     float cutoff = manifold_cutoff(least, CONTACT_MARGIN);
-    ManifoldPoint candidates[POLYHEDRON_MAX_VERTICES];
-    float end_gaps[POLYHEDRON_MAX_VERTICES];
-    int count = 0;
-    for (int group = 0; group < LANE_GROUPS(hull->vertex_count); group++) {
-        Lanes ends = lanes_dot(&hull->vertices[group], sweep) + end_height;
-        for (uint64_t near = lanes_bits(ends <= cutoff); near;) {
-            int lane = take_lowest_bit(&near);
-            if (group * LANE_COUNT + lane >= hull->vertex_count)
-                break;
-            Vec3 arm = mat3_apply(&body->axes, lanes_get(&hull->vertices[group], lane));
-            candidates[count] = (ManifoldPoint){arm, height + vec3_dot(plane.normal, arm)};
-            end_gaps[count++] = ends[lane];
-        }
+    Lanes ends[LANE_GROUPS(POLYHEDRON_MAX_VERTICES)];
+    uint64_t near = 0;
+    for (int group = 0; group * LANE_COUNT < hull->vertex_count; group++) {
+        ends[group] = packed_dot_lanes(&hull->vertices[group], sweep) + end_height;
+        near |= (uint64_t)lanes_bits(ends[group] <= cutoff) << group * LANE_COUNT;
     }
-    manifold->normal = plane.normal;
-    manifold_choose(manifold, candidates, end_gaps, count);
+    near &= UINT64_MAX >> (POLYHEDRON_MAX_VERTICES - hull->vertex_count);
+
+    Candidates candidates;
+    int count = 0;
+    for (; near; count++) {
+        int vertex = take_lowest_bit(&near);
+        Vec3 own = lanes_get(hull->vertices, vertex);
+        Packed arm = body->axes.x * own.x + body->axes.y * own.y + body->axes.z * own.z;
+        candidates.arms[count] = arm;
+        candidates.gaps[count] = height + packed_dot(normal, arm);
+        candidates.end_gaps[count] = lanes_at(ends, vertex);
+    }
+    candidates.count = count;
+    if (count > MANIFOLD_MAX_POINTS)
+        candidates_reduce(&candidates, normal, cutoff);
+    manifold->normal = normal;
+    manifold->count = candidates.count;
+    for (int i = 0; i < candidates.count; i++) {
+        manifold->arms[i] = candidates.arms[i];
+        manifold->gaps[i] = candidates.gaps[i];
+    }
     return least;
 }

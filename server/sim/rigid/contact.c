@@ -26,6 +26,7 @@ static int find_or_add(ContactPool *pool, Body *body, ContactKey key) {
     if (index == NO_CONTACT) {
         RESERVE(pool->contacts, pool->capacity, pool->count + 1);
         index = (int)pool->count++;
+        pool->contacts[index] = (Contact){0};
     } else {
         pool->first_free = pool->contacts[index].next;
     }
@@ -37,26 +38,39 @@ static int find_or_add(ContactPool *pool, Body *body, ContactKey key) {
     return index;
 }
 
+static void inherit(const Contact *contact, const Manifold *manifold, Packed *impulses) {
+    const Packed *old = contact->manifold.arms;
+    Vec3Lanes arms = {
+        {old[0][0], old[1][0], old[2][0], old[3][0]},
+        {old[0][1], old[1][1], old[2][1], old[3][1]},
+        {old[0][2], old[1][2], old[2][2], old[3][2]},
+    };
+    unsigned unclaimed = (1u << contact->manifold.count) - 1;
+    for (int i = 0; i < manifold->count; i++) {
+        Vec3Lanes apart = packed_add_lanes(arms, -manifold->arms[i]);
+        Lanes squares = apart.x * apart.x + apart.y * apart.y + apart.z * apart.z;
+        unsigned near = lanes_bits(squares < SAME_POINT * SAME_POINT) & unclaimed;
+        if (near)
+            impulses[i] = contact->impulses[__builtin_ctz(near)];
+        unclaimed &= ~(near & -near);
+    }
+}
+
 int contact_update(ContactPool *pool, Body *body, ContactKey key, const Manifold *manifold,
                    uint32_t step) {
     int index = find_or_add(pool, body, key);
     Contact *contact = &pool->contacts[index];
-    Vec3 impulses[MANIFOLD_MAX_POINTS] = {0};
-    for (int old = 0; old < contact->manifold.count; old++) {
-        float nearest = SAME_POINT * SAME_POINT;
-        int heir = -1;
-        for (int i = 0; i < manifold->count; i++) {
-            Vec3 moved = vec3_sub(manifold->points[i].arm, contact->manifold.points[old].arm);
-            heir = vec3_length_squared(moved) < nearest ? i : heir;
-            nearest = float_min(vec3_length_squared(moved), nearest);
-        }
-        if (heir >= 0)
-            impulses[heir] = vec3_add(impulses[heir], contact->impulses[old]);
-    }
+    Packed impulses[MANIFOLD_MAX_POINTS] = {0};
+    if (contact->manifold.count > 0)
+        inherit(contact, manifold, impulses);
     contact->step = step;
-    contact->manifold = *manifold;
-    for (int i = 0; i < MANIFOLD_MAX_POINTS; i++)
+    contact->manifold.normal = manifold->normal;
+    contact->manifold.count = manifold->count;
+    for (int i = 0; i < manifold->count; i++) {
+        contact->manifold.arms[i] = manifold->arms[i];
+        contact->manifold.gaps[i] = manifold->gaps[i];
         contact->impulses[i] = impulses[i];
+    }
     return index;
 }
 

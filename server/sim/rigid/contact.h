@@ -16,7 +16,7 @@ typedef struct {
     int next;
     uint32_t step; /* when it was last found */
     Manifold manifold;
-    Vec3 impulses[MANIFOLD_MAX_POINTS]; /* on the first body, for a step */
+    Packed impulses[MANIFOLD_MAX_POINTS]; /* on the first body, for a step */
 } Contact;
 
 typedef struct {

@@ -5,6 +5,9 @@
 
 #include "alloc.h"
 
+/* Puts the plane in a spare lane too far out for any search to choose, m. */
+#define SPARE_OFFSET 1e6f
+
 /* The entry that fills place `index` of a run of `count`. */
 static int entry_for(int index, int count) {
     return index < count ? index : 0;
@@ -38,12 +41,13 @@ static Vec3 face_normal(const Hull *hull, const HullFace *face) {
 static void place_faces(Hull *hull, const Polyhedron *polyhedron) {
     int count = hull->face_count;
     hull->faces = ALLOC(HullFace, count);
-    int corner = 0;
+    uint16_t corner = 0, sides = 0;
     for (int i = 0; i < count; i++) {
-        hull->faces[i] = (HullFace){0, (uint16_t)corner, polyhedron->face_sizes[i]};
-        for (int end = corner + polyhedron->face_sizes[i]; corner < end; corner++)
-            hull->faces[i].vertex_set |= 1ull << polyhedron->corners[corner];
+        hull->faces[i] = (HullFace){corner, polyhedron->face_sizes[i], sides};
+        corner += polyhedron->face_sizes[i];
+        sides += LANE_GROUPS(polyhedron->face_sizes[i]);
     }
+    hull->sides = ALLOC(HullSides, sides);
     hull->corners = alloc_copy(polyhedron->corners, (size_t)corner, sizeof *hull->corners);
     hull->edge_count = corner / 2;
     hull->normals = ALLOC(Vec3Lanes, LANE_GROUPS(count));
@@ -53,40 +57,51 @@ static void place_faces(Hull *hull, const Polyhedron *polyhedron) {
         lanes_set(hull->normals, i, normal);
         hull->offsets[i / LANE_COUNT][i % LANE_COUNT] = -hull_lowest(hull, vec3_negate(normal));
     }
+    for (int i = count; i % LANE_COUNT != 0; i++)
+        hull->offsets[i / LANE_COUNT][i % LANE_COUNT] = SPARE_OFFSET;
+    hull->inner_radius = hull->radius;
+    for (int i = 0; i < count; i++)
+        hull->inner_radius =
+            float_min(hull->inner_radius, -plane_distance(hull_plane(hull, i), hull->centre));
 }
 
-static void find_edges(Hull *hull) {
-    /* One more than the index of the edge between two vertices, the lower first. */
-    uint8_t known[POLYHEDRON_MAX_VERTICES][POLYHEDRON_MAX_VERTICES] = {0};
-    hull->edges = ALLOC(HullEdge, hull->edge_count);
-    int found = 0;
-    for (int face = 0; face < hull->face_count; face++) {
-        const uint8_t *corners = &hull->corners[hull->faces[face].first_corner];
-        int count = hull->faces[face].corner_count;
-        for (int i = 0; i < count; i++) {
-            uint8_t from = corners[i], to = corners[(i + 1) % count];
-            uint8_t *slot = from < to ? &known[from][to] : &known[to][from];
-            if (*slot) {
-                hull->edges[*slot - 1].right = (uint8_t)face;
-            } else {
-                assert(found < hull->edge_count);
-                hull->edges[found++] = (HullEdge){.from = from, .to = to, .left = (uint8_t)face};
-                *slot = (uint8_t)found;
-            }
-        }
-    }
+/* The face that runs from one vertex to another. */
+typedef uint8_t FaceAlong[POLYHEDRON_MAX_VERTICES][POLYHEDRON_MAX_VERTICES];
+
+static uint8_t corner_of(const Hull *hull, int face, int index) {
+    return hull->corners[hull->faces[face].first_corner + index % hull->faces[face].corner_count];
+}
+
+static void place_side(Hull *hull, int face, int index, uint8_t neighbour) {
+    HullSides *sides = &hull->sides[hull->faces[face].first_sides + index / LANE_COUNT];
+    int lane = index % LANE_COUNT;
+    Vec3 from = lanes_get(hull->vertices, corner_of(hull, face, index));
+    Vec3 along = vec3_sub(lanes_get(hull->vertices, corner_of(hull, face, index + 1)), from);
+    if (lane == 0)
+        sides->length = lanes_all(-1);
+    lanes_set(&sides->from, lane, from);
+    lanes_set(&sides->direction, lane, vec3_normalize(along));
+    lanes_set(&sides->neighbour_normal, lane, lanes_get(hull->normals, neighbour));
+    sides->length[lane] = vec3_length(along);
+    sides->neighbours[lane] = neighbour;
 }
 
 static void place_edges(Hull *hull) {
-    hull->edge_lanes = ALLOC(EdgeLanes, LANE_GROUPS(hull->edge_count));
-    for (int i = 0; i < LANE_GROUPS(hull->edge_count) * LANE_COUNT; i++) {
-        HullEdge edge = hull->edges[entry_for(i, hull->edge_count)];
-        EdgeLanes *group = &hull->edge_lanes[i / LANE_COUNT];
-        Vec3 along =
-            vec3_sub(lanes_get(hull->vertices, edge.to), lanes_get(hull->vertices, edge.from));
-        lanes_set(&group->direction, i % LANE_COUNT, vec3_normalize(along));
-        lanes_set(&group->left_normal, i % LANE_COUNT, lanes_get(hull->normals, edge.left));
-        lanes_set(&group->right_normal, i % LANE_COUNT, lanes_get(hull->normals, edge.right));
+    FaceAlong along = {0};
+    for (int face = 0; face < hull->face_count; face++)
+        for (int i = 0; i < hull->faces[face].corner_count; i++)
+            along[corner_of(hull, face, i)][corner_of(hull, face, i + 1)] = (uint8_t)face;
+    hull->edges = ALLOC(HullEdge, hull->edge_count);
+    int found = 0;
+    for (int face = 0; face < hull->face_count; face++) {
+        for (int i = 0; i < hull->faces[face].corner_count; i++) {
+            uint8_t from = corner_of(hull, face, i), to = corner_of(hull, face, i + 1);
+            place_side(hull, face, i, along[to][from]);
+            if (from < to) {
+                assert(found < hull->edge_count);
+                hull->edges[found++] = (HullEdge){from, to, (uint8_t)face, along[to][from]};
+            }
+        }
     }
 }
 
@@ -94,7 +109,6 @@ void hull_init(Hull *hull, const Polyhedron *polyhedron, Pose frame) {
     *hull = (Hull){.vertex_count = polyhedron->vertex_count, .face_count = polyhedron->face_count};
     place_vertices(hull, polyhedron, frame);
     place_faces(hull, polyhedron);
-    find_edges(hull);
     place_edges(hull);
 }
 
@@ -105,5 +119,5 @@ void hull_finish(Hull *hull) {
     free(hull->faces);
     free(hull->corners);
     free(hull->edges);
-    free(hull->edge_lanes);
+    free(hull->sides);
 }

@@ -1,14 +1,13 @@
-/* A convex polyhedron laid out for collision tests. The last group of each run of lanes is filled
- * with copies of the run's first entry. */
+/* A convex polyhedron laid out for collision tests. Spare lanes hold copies of the first vertex,
+ * and planes that are far outside. */
 #pragma once
 
-#include "lanes.h"
+#include "packed.h"
 #include "polyhedron.h"
 
 typedef struct {
-    uint64_t vertex_set;
-    uint16_t first_corner;
-    uint16_t corner_count;
+    uint16_t first_corner, corner_count;
+    uint16_t first_sides; /* its sides take LANE_GROUPS(corner_count) groups from here */
 } HullFace;
 
 /* It runs from `from` to `to` counter-clockwise around `left`. */
@@ -17,21 +16,26 @@ typedef struct {
     uint8_t left, right;
 } HullEdge;
 
+/* Four sides of one face, counter-clockwise. A spare lane has no direction and a length below 0. */
 typedef struct {
-    Vec3Lanes direction, left_normal, right_normal;
-} EdgeLanes;
+    Vec3Lanes from, direction;
+    Lanes length;
+    Vec3Lanes neighbour_normal;
+    uint8_t neighbours[LANE_COUNT]; /* the face across each */
+} HullSides;
 
 typedef struct {
     int vertex_count, face_count, edge_count;
     Vec3 centre; /* inside the hull */
-    float radius;
+    float radius,
+        inner_radius; /* of the spheres about the centre that hold it, and that it holds */
     Vec3Lanes *vertices;
     Vec3Lanes *normals;
     Lanes *offsets; /* of the faces' planes */
     HullFace *faces;
     uint8_t *corners;
     HullEdge *edges;
-    EdgeLanes *edge_lanes;
+    HullSides *sides;
 } Hull;
 
 /* The hull's coordinates are those of `frame`, which is given in the polyhedron's. */
@@ -44,9 +48,23 @@ static inline Plane hull_plane(const Hull *hull, int face) {
 }
 
 /* The least dot product of a vertex with `direction`. */
-static inline float hull_lowest(const Hull *hull, Vec3 direction) {
-    Lanes least = lanes_dot(&hull->vertices[0], direction);
-    for (int group = 1; group < LANE_GROUPS(hull->vertex_count); group++)
-        least = lanes_min(least, lanes_dot(&hull->vertices[group], direction));
+static inline float hull_lowest_packed(const Hull *hull, Packed direction) {
+    Lanes least = packed_dot_lanes(&hull->vertices[0], direction);
+    for (int group = 1; group * LANE_COUNT < hull->vertex_count; group++)
+        least = lanes_min(least, packed_dot_lanes(&hull->vertices[group], direction));
     return lanes_least(least);
+}
+
+static inline float hull_lowest(const Hull *hull, Vec3 direction) {
+    return hull_lowest_packed(hull, pack(direction));
+}
+
+/* The vertex that has it. */
+static inline Packed hull_lowest_vertex(const Hull *hull, Packed direction) {
+    Lanes heights[LANE_GROUPS(POLYHEDRON_MAX_VERTICES)];
+    int group = 0;
+    do
+        heights[group] = packed_dot_lanes(&hull->vertices[group], direction);
+    while (++group * LANE_COUNT < hull->vertex_count);
+    return packed_get(hull->vertices, lanes_least_index(heights, group));
 }

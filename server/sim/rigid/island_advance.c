@@ -3,81 +3,92 @@
 #include "alloc.h"
 #include "world_state.h"
 
-static bool report_impacts(World *world) {
-    const Island *island = &world->island;
-    size_t before = world->impact_count;
-    for (int i = 0; i < island->constraint_count; i++) {
-        const Constraint *constraint = &island->constraints[i];
-        Vec3 arm;
-        float speed = solver_hit_speed(constraint, &arm);
-        if (speed == 0)
-            continue;
-        int other = world->contacts.contacts[constraint->contact].key.other;
-        APPEND(world->impacts, world->impact_count, world->impact_capacity,
-               (Impact){constraint->a->tag, other < 0 ? BOUND_AS_OTHER(other) : NO_BOUND, speed,
-                        vec3_add(constraint->a->pose.position, arm)});
-    }
-    return world->impact_count > before;
+/* An overlap under this share of a step's travel waits until the body is slower. */
+#define PASSING_OVERLAP 0.03f
+
+static void report_impacts(World *world, const Constraint *constraint) {
+    const SolverPoint *points = &world->solver.points[constraint->first], *hardest = NULL;
+    for (int i = 0; i < constraint->count; i++)
+        if (solver_point_hit(&points[i]) && (!hardest || points[i].approach > hardest->approach))
+            hardest = &points[i];
+    if (!hardest)
+        return;
+    int other = world->contacts.contacts[constraint->contact].key.other;
+    APPEND(world->impacts, world->impact_count, world->impact_capacity,
+           (Impact){hardest->a->tag, other < 0 ? BOUND_AS_OTHER(other) : NO_BOUND,
+                    hardest->approach, unpack(hardest->a->position + hardest->arm_a)});
 }
 
 /* Only steady loads are a good start for the next step, so this is not called after an impact. */
-static void remember_loads(World *world) {
-    const Island *island = &world->island;
-    for (int i = 0; i < island->constraint_count; i++) {
-        const Constraint *constraint = &island->constraints[i];
-        Contact *contact = &world->contacts.contacts[constraint->contact];
-        for (int point = 0; point < constraint->count; point++)
-            contact->impulses[point] = constraint->points[point].impulse;
-    }
+static void remember_loads(World *world, const Constraint *constraint) {
+    Contact *contact = &world->contacts.contacts[constraint->contact];
+    for (int i = 0; i < constraint->count; i++)
+        contact->impulses[i] = world->solver.points[constraint->first + i].impulse;
 }
 
-static void choose_motions(Island *island) {
+static void choose_travel(World *world) {
     bool overlapping = false;
-    for (int i = 0; i < island->body_count; i++) {
-        island->bodies[i]->push = (Velocity){0};
-        overlapping |= island->bodies[i]->overlap > 2 * OVERLAP_SLOP;
+    for (int i = 0; i < world->island_count; i++) {
+        Body *body = world->island[i];
+        body->travel = body->velocity;
+        body->pushed =
+            body->overlap > 2 * OVERLAP_SLOP + body->pace * (PASSING_OVERLAP * STEP_SECONDS);
+        overlapping |= body->pushed;
     }
     if (overlapping)
-        solver_push_apart(island->constraints, island->constraint_count);
-    for (int i = 0; i < island->body_count; i++) {
-        const Body *body = island->bodies[i];
-        island->motions[i] = (Velocity){vec3_add(body->velocity.linear, body->push.linear),
-                                        vec3_add(body->velocity.angular, body->push.angular)};
-    }
+        solver_push_apart(&world->solver);
 }
 
-static bool is_still(const Body *body) {
-    return vec3_length_squared(body->velocity.linear) < REST_SPEED * REST_SPEED &&
-           vec3_length_squared(body->velocity.angular) < REST_SPIN * REST_SPIN &&
-           body->overlap < REST_OVERLAP;
+/* True if anything bounced. */
+static bool solve(World *world) {
+    Solver *solver = &world->solver;
+    solver_stop(solver);
+    choose_travel(world);
+    size_t before = world->impact_count;
+    for (int i = 0; i < solver->constraint_count; i++)
+        report_impacts(world, &solver->constraints[i]);
+    if (world->impact_count > before) {
+        solver_bounce(solver);
+        return true;
+    }
+    for (int i = 0; i < solver->constraint_count; i++)
+        remember_loads(world, &solver->constraints[i]);
+    return false;
+}
+
+static void count_rest(Body *body) {
+    Packed speed = body->velocity.linear * (1 / REST_SPEED);
+    Packed spin = body->velocity.angular * (1 / REST_SPIN);
+    float square = float_max(packed_dot(speed, speed), packed_dot(spin, spin));
+    if (square >= 1 || body->overlap >= REST_OVERLAP) {
+        body->rest_steps = 0;
+        return;
+    }
+    body->rest_steps += square < DEAD_STILL_SHARE * DEAD_STILL_SHARE ? DEAD_STILL_STEPS : 1;
+    if (body->rest_steps > REST_STEPS)
+        body->rest_steps = REST_STEPS;
 }
 
 static void put_to_sleep(World *world) {
-    for (int i = 0; i < world->island.body_count; i++) {
-        Body *body = world->island.bodies[i];
+    for (int i = 0; i < world->island_count; i++) {
+        Body *body = world->island[i];
         body->state = BODY_ASLEEP;
-        body->velocity = (Velocity){0};
+        body->velocity = (Motion){0};
+        body->checked = 0;
         world_sweep(world, body);
     }
-    world->awake_count -= world->island.body_count;
+    world->awake_count -= world->island_count;
 }
 
 void island_advance(World *world) {
-    Island *island = &world->island;
-    solver_stop(island->constraints, island->constraint_count);
-    choose_motions(island);
-    bool bounced = report_impacts(world);
-    if (bounced)
-        solver_bounce(island->constraints, island->constraint_count);
-    else
-        remember_loads(world);
-
+    bool touching = world->solver.constraint_count > 0;
+    bool bounced = touching && solve(world);
     bool at_rest = true;
-    for (int i = 0; i < island->body_count; i++) {
-        Body *body = island->bodies[i];
-        body_advance(body, island->motions[i]);
-        body->supported = island->constraint_count > 0 && !bounced;
-        body->rest_steps = is_still(body) ? body->rest_steps + (body->rest_steps < REST_STEPS) : 0;
+    for (int i = 0; i < world->island_count; i++) {
+        Body *body = world->island[i];
+        body_advance(body, touching ? &body->travel : &body->velocity);
+        body->supported = touching && !bounced;
+        count_rest(body);
         at_rest &= body->rest_steps == REST_STEPS;
     }
     if (at_rest)

@@ -1,53 +1,52 @@
 /* Finds contacts by flooding outward from a body, which gives its island too. */
-#include "alloc.h"
+#include <float.h>
+
 #include "world_state.h"
 
 /* A centre this far behind a bound that has an edge went round it, and not through it, m. */
 #define SUNK_DEPTH 0.02f
 
-void world_sweep(World *world, const Body *body) {
-    int slot = world_slot(world, body);
-    SweptSpheres *group = &world->spheres[slot / LANE_COUNT];
-    Vec3 half_way = vec3_scale(body->velocity.linear, STEP_SECONDS / 2);
-    lanes_set(&group->centre, slot % LANE_COUNT, vec3_add(body->pose.position, half_way));
-    group->radius[slot % LANE_COUNT] =
-        body->state == BODY_UNUSED
-            ? NAN
-            : body->solid->radius + vec3_length(half_way) + CONTACT_MARGIN / 2;
+static bool within_reach(const WorldDef *def, Packed centre, float height) {
+    return def->reach.x == 0 || (fabsf(centre[0]) <= def->reach.x &&
+                                 fabsf(centre[2]) <= def->reach.y && height > -SUNK_DEPTH);
 }
 
-static bool within_reach(const WorldDef *def, Plane plane, Vec3 centre) {
-    return def->reach.x == 0 ||
-           (fabsf(centre.x) <= def->reach.x && fabsf(centre.z) <= def->reach.y &&
-            plane_distance(plane, centre) > -SUNK_DEPTH);
-}
-
-static void meet_bounds(World *world, Body *body) {
-    Vec3 end = vec3_add_scaled(body->pose.position, body->velocity.linear, STEP_SECONDS);
-    body->checked = 0;
-    for (int bound = 0; bound < world->def.bound_count; bound++) {
-        Plane plane = world->def.bounds[bound].plane;
-        if (plane_distance(plane, end) > body->solid->radius + CONTACT_MARGIN ||
-            !within_reach(&world->def, plane, body->pose.position))
+static void meet_bound(World *world, Body *body, int bound) {
+    const Plane *plane = &world->def.bounds[bound].plane;
+    Packed normal = pack(plane->normal);
+    float height = packed_dot(normal, body->position) - plane->offset;
+    if (!within_reach(&world->def, body->position, height))
+        return;
+    body_orient(body);
+    for (int part = 0; part < body->solid->part_count; part++) {
+        Manifold manifold;
+        float end_gap =
+            manifold_of_plane(&manifold, body, &body->solid->parts[part], normal, height);
+        if (manifold.count == 0)
             continue;
-        for (int part = 0; part < body->solid->part_count; part++) {
-            Manifold manifold;
-            float end_gap = manifold_of_plane(&manifold, body, &body->solid->parts[part], plane);
-            if (manifold.count == 0)
-                continue;
-            body->checked = float_max(body->checked, -end_gap);
-            contact_update(&world->contacts, body, (ContactKey){BOUND_AS_OTHER(bound), part},
-                           &manifold, world->step);
-        }
+        body->checked = float_max(body->checked, -end_gap);
+        contact_update(&world->contacts, body, (ContactKey){BOUND_AS_OTHER(bound), part}, &manifold,
+                       world->step);
     }
 }
 
 void island_ready_body(World *world, Body *body) {
-    body->velocity.linear.y -= STEP_FALL;
-    body->stirred = 0;
-    body->overlap = 0;
-    meet_bounds(world, body);
+    Packed rim = body->velocity.angular * body->solid->radius;
+    body->pace = packed_length(packed_abs(body->velocity.linear) + packed_abs(rim));
+    body->velocity.linear -= PACKED_Y * STEP_FALL;
+    body->stirred = (Packed){0};
+    body->overlap = body->checked = 0;
     world_sweep(world, body);
+
+    Packed end = body->position + body->velocity.linear * STEP_SECONDS;
+    uint64_t near = 0;
+    for (int group = 0; group < BOUND_GROUPS; group++) {
+        Lanes heights =
+            packed_dot_lanes(&world->bound_normals[group], end) - world->bound_offsets[group];
+        near |= lanes_bits(heights <= body->solid->radius + CONTACT_MARGIN) << group * LANE_COUNT;
+    }
+    for (near &= (1u << world->def.bound_count) - 1; near;)
+        meet_bound(world, body, take_lowest_bit(&near));
 }
 
 static void join(World *world, Body *body) {
@@ -59,23 +58,22 @@ static void join(World *world, Body *body) {
         island_ready_body(world, body);
     }
     body->joined_step = world->step;
-    world->island.bodies[world->island.body_count++] = body;
+    world->island[world->island_count++] = body;
 }
 
-/* Whether spheres that move with two bodies come within `reach` of each other in the step. */
-static bool pass_within(Vec3 apart, const Body *a, const Body *b, float reach) {
-    Vec3 shift = vec3_scale(vec3_sub(b->velocity.linear, a->velocity.linear), STEP_SECONDS);
-    float closing = -vec3_dot(apart, shift), square = vec3_length_squared(shift);
-    if (closing > 0)
-        apart = vec3_add_scaled(apart, shift, closing < square ? closing / square : 1);
-    return vec3_length_squared(apart) <= reach * reach;
+/* Whether two points that are `apart`, and then part by `shift`, come within `reach`. */
+static inline bool pass_within(Packed apart, Packed shift, float reach) {
+    float closing = float_max(-packed_dot(apart, shift), 0);
+    apart += shift * (closing / float_max(packed_dot(shift, shift), closing + FLT_MIN));
+    return packed_dot(apart, apart) <= reach * reach;
 }
 
 /* A sphere about a part's middle that holds it however it turns in the step. */
-static Vec3 part_sphere(const Body *body, const Hull *part, float *radius) {
-    Vec3 arm = mat3_apply(&body->axes, part->centre);
-    *radius = part->radius + vec3_length(vec3_cross(body->velocity.angular, arm)) * STEP_SECONDS;
-    return vec3_add(body->pose.position, arm);
+static inline Packed part_sphere(const Body *body, const Hull *part, float *radius) {
+    Packed arm = packed_apply(&body->axes, pack(part->centre));
+    *radius =
+        part->radius + packed_length(packed_cross(body->velocity.angular, arm)) * STEP_SECONDS;
+    return body->position + arm;
 }
 
 static bool meet_parts(World *world, Body *a, int part_a, Body *b, int part_b, float margin) {
@@ -87,45 +85,61 @@ static bool meet_parts(World *world, Body *a, int part_a, Body *b, int part_b, f
     return manifold.count > 0;
 }
 
-static bool meet_bodies(World *world, Body *a, Body *b) {
-    /* A body that the floor stops is in the way of one that was falling just behind it. */
-    float margin = CONTACT_MARGIN + fabsf(a->checked - b->checked);
-    Vec3 apart = vec3_sub(b->pose.position, a->pose.position);
-    if (!pass_within(apart, a, b, a->solid->radius + b->solid->radius + margin))
-        return false;
-    if (a->solid->part_count == 1 && b->solid->part_count == 1)
-        return meet_parts(world, a, 0, b, 0, margin);
-
+static bool meet_compounds(World *world, Body *a, Body *b, Packed shift, float margin) {
     bool met = false;
     for (int part_a = 0; part_a < a->solid->part_count; part_a++) {
         float radius_a, radius_b;
-        Vec3 centre = part_sphere(a, &a->solid->parts[part_a], &radius_a);
+        Packed centre = part_sphere(a, &a->solid->parts[part_a], &radius_a);
         float reach = radius_a + margin;
-        if (!pass_within(vec3_sub(b->pose.position, centre), a, b, reach + b->solid->radius))
+        if (!pass_within(b->position - centre, shift, reach + b->solid->radius))
             continue;
         for (int part_b = 0; part_b < b->solid->part_count; part_b++) {
-            apart = vec3_sub(part_sphere(b, &b->solid->parts[part_b], &radius_b), centre);
-            if (pass_within(apart, a, b, reach + radius_b))
+            Packed apart = part_sphere(b, &b->solid->parts[part_b], &radius_b) - centre;
+            if (pass_within(apart, shift, reach + radius_b))
                 met |= meet_parts(world, a, part_a, b, part_b, margin);
         }
     }
     return met;
 }
 
-/* Every sphere is tried, four at a time: among a few hundred bodies that beats any tree. */
-static void meet_neighbours(World *world, Body *body) {
-    int slot = world_slot(world, body);
-    Vec3 centre = lanes_get(&world->spheres[slot / LANE_COUNT].centre, slot % LANE_COUNT);
-    float radius = world->spheres[slot / LANE_COUNT].radius[slot % LANE_COUNT];
-    body->searched_step = world->step;
-    for (int group = 0; group < LANE_GROUPS(world->slot_count); group++) {
-        const SweptSpheres *spheres = &world->spheres[group];
+static bool meet_bodies(World *world, Body *a, Body *b) {
+    /* A body that the floor stops is in the way of one that was falling just behind it. */
+    float margin = CONTACT_MARGIN + fabsf(a->checked - b->checked);
+    Packed shift = (b->velocity.linear - a->velocity.linear) * STEP_SECONDS;
+    if (!pass_within(b->position - a->position, shift,
+                     a->solid->radius + b->solid->radius + margin))
+        return false;
+    body_orient(a);
+    body_orient(b);
+    if (a->solid->part_count == 1 && b->solid->part_count == 1)
+        return meet_parts(world, a, 0, b, 0, margin);
+    return meet_compounds(world, a, b, shift, margin);
+}
+
+/* The bodies whose spheres meet this one, of the 64 from `first` on. */
+static inline uint64_t spheres_near(const World *world, int first, Vec3 centre, float radius) {
+    int end = world->slot_count < first + 64 ? world->slot_count : first + 64;
+    uint64_t near = 0;
+    for (int slot = first; slot < end; slot += LANE_COUNT) {
+        const SweptSpheres *spheres = &world->spheres[(unsigned)slot / LANE_COUNT];
         Lanes x = spheres->centre.x - centre.x, y = spheres->centre.y - centre.y;
         Lanes z = spheres->centre.z - centre.z, reach = spheres->radius + radius;
-        for (uint64_t near = lanes_bits(x * x + y * y + z * z <= reach * reach); near;) {
-            Body *other = &world->bodies[group * LANE_COUNT + take_lowest_bit(&near)];
-            if (other->searched_step == world->step || other->ghost || body->ghost)
-                continue;
+        near |= (uint64_t)lanes_bits(x * x + y * y + z * z <= reach * reach) << (slot - first);
+    }
+    return near;
+}
+
+/* Every sphere is tried: among a few hundred bodies that beats any tree. */
+static void meet_neighbours(World *world, Body *body) {
+    unsigned slot = (unsigned)world_slot(world, body);
+    SweptSpheres *own = &world->spheres[slot / LANE_COUNT];
+    Vec3 centre = lanes_get(&own->centre, slot % LANE_COUNT);
+    float radius = own->radius[slot % LANE_COUNT];
+    /* Nothing need find it again in this step. */
+    own->radius[slot % LANE_COUNT] = NAN;
+    for (int first = 0; world->slot_count > 1 && first < world->slot_count; first += 64) {
+        for (uint64_t near = spheres_near(world, first, centre, radius); near;) {
+            Body *other = &world->bodies[first + take_lowest_bit(&near)];
             bool leads = other->state == BODY_FIXED || body < other;
             if (meet_bodies(world, leads ? body : other, leads ? other : body))
                 join(world, other);
@@ -134,31 +148,26 @@ static void meet_neighbours(World *world, Body *body) {
 }
 
 static void add_constraints(World *world, Body *body) {
-    Island *island = &world->island;
     contact_drop_stale(&world->contacts, body, world->step);
     for (int index = body->first_contact; index != NO_CONTACT;) {
         const Contact *contact = &world->contacts.contacts[index];
-        RESERVE(island->constraints, island->constraint_capacity, island->constraint_count + 1u);
-        Constraint *constraint = &island->constraints[island->constraint_count++];
         Body *other = contact->key.other >= 0 ? &world->bodies[contact->key.other] : NULL;
         Material theirs = other ? other->material
                                 : world->def.bounds[BOUND_AS_OTHER(contact->key.other)].material;
-        constraint->a = body;
-        constraint->b = other && other->state != BODY_FIXED ? other : NULL;
-        constraint->contact = index;
-        constraint->material = (Material){(body->material.friction + theirs.friction) / 2,
-                                          (body->material.restitution + theirs.restitution) / 2};
-        solver_prepare(constraint, contact);
+        Material mixed = {(body->material.friction + theirs.friction) / 2,
+                          (body->material.restitution + theirs.restitution) / 2};
+        solver_add(&world->solver, contact, index, body,
+                   other && other->state != BODY_FIXED ? other : NULL, mixed);
         index = contact->next;
     }
 }
 
 void island_gather(World *world, Body *first) {
-    Island *island = &world->island;
-    island->body_count = island->constraint_count = 0;
+    world->island_count = world->solver.constraint_count = world->solver.point_count = 0;
     join(world, first);
-    for (int i = 0; i < island->body_count; i++) {
-        meet_neighbours(world, island->bodies[i]);
-        add_constraints(world, island->bodies[i]);
+    for (int i = 0; i < world->island_count; i++) {
+        meet_neighbours(world, world->island[i]);
+        if (world->island[i]->first_contact != NO_CONTACT)
+            add_constraints(world, world->island[i]);
     }
 }

@@ -21,13 +21,16 @@ static inline Lanes lanes_all(float value) {
     return (Lanes){value, value, value, value};
 }
 
+static inline Lanes lanes_choose(LaneMask mask, Lanes a, Lanes b) {
+    return (Lanes)((mask & (LaneMask)a) | (~mask & (LaneMask)b));
+}
+
 /* a < b ? a : b in each lane, which is what SSE's instruction computes and NEON's does not. */
 static inline Lanes lanes_min(Lanes a, Lanes b) {
 #ifdef __SSE__
     return __builtin_ia32_minps(a, b);
 #else
-    LaneMask less = a < b;
-    return (Lanes)((less & (LaneMask)a) | (~less & (LaneMask)b));
+    return lanes_choose(a < b, a, b);
 #endif
 }
 
@@ -50,7 +53,8 @@ static inline Lanes lanes_sqrt(Lanes a) {
 }
 
 static inline float lanes_least(Lanes a) {
-    return float_min(float_min(a[0], a[1]), float_min(a[2], a[3]));
+    a = lanes_min(a, __builtin_shufflevector(a, a, 2, 3, 0, 1));
+    return lanes_min(a, __builtin_shufflevector(a, a, 1, 0, 3, 2))[0];
 }
 
 /* Bit i is set if lane i is. */
@@ -89,10 +93,20 @@ static inline void lanes_set(Vec3Lanes *groups, int index, Vec3 value) {
     group->z[lane] = value.z;
 }
 
-static inline Vec3Lanes lanes_rotate(const Mat3 *m, const Vec3Lanes *v) {
-    return (Vec3Lanes){
-        v->x * m->x.x + v->y * m->y.x + v->z * m->z.x,
-        v->x * m->x.y + v->y * m->y.y + v->z * m->z.y,
-        v->x * m->x.z + v->y * m->y.z + v->z * m->z.z,
-    };
+static inline float lanes_at(const Lanes *groups, int index) {
+    return ((const float *)groups)[index];
+}
+
+/* The number of the first least float in a run of groups. */
+static inline int lanes_least_index(const Lanes *groups, int group_count) {
+    Lanes running = groups[0];
+    for (int group = 1; group < group_count; group++)
+        running = lanes_min(running, groups[group]);
+    float least = lanes_least(running);
+    int index = 0;
+    for (int group = group_count - 1; group >= 0; group--) {
+        unsigned equal = lanes_bits(groups[group] == least);
+        index = equal ? group * LANE_COUNT + __builtin_ctz(equal) : index;
+    }
+    return index;
 }

@@ -1,47 +1,40 @@
 #include "manifold.h"
 
-/* Twice the area of a triangle as seen along the normal, signed. */
-static float area(Vec3 normal, Vec3 a, Vec3 b, Vec3 c) {
-    return vec3_dot(normal, vec3_cross(vec3_sub(b, a), vec3_sub(c, a)));
-}
+/* A later candidate must win by this factor, which keeps the choice steady on a flat face. */
+#define CLEARLY 1.02f
 
-void manifold_choose(Manifold *manifold, const ManifoldPoint *candidates, const float *end_gaps,
-                     int count) {
-    if (count <= MANIFOLD_MAX_POINTS) {
-        for (manifold->count = 0; manifold->count < count; manifold->count++)
-            manifold->points[manifold->count] = candidates[manifold->count];
-        return;
-    }
-    /* The slop keeps the choice steady from step to step when a face lies flat. */
+void candidates_reduce(Candidates *candidates, Packed normal, float cutoff) {
+    const Packed *arms = candidates->arms;
+    /* Width counts for more the deeper a candidate would go. */
+    float weights[MAX_CANDIDATES];
     int deepest = 0;
-    for (int i = 1; i < count; i++)
-        if (end_gaps[i] < end_gaps[deepest] - OVERLAP_SLOP)
-            deepest = i;
-    Vec3 start = candidates[deepest].arm;
-
+    weights[0] = 0;
+    for (int i = 0; i < candidates->count; i++) {
+        weights[i] = (cutoff - candidates->end_gaps[i]) * (cutoff - candidates->end_gaps[i]);
+        deepest = weights[i] > weights[deepest] * CLEARLY ? i : deepest;
+    }
     int farthest = deepest;
     float reach = 0;
-    for (int i = 0; i < count; i++) {
-        float distance = vec3_distance(candidates[i].arm, start);
-        if (distance > reach + OVERLAP_SLOP) {
-            reach = distance;
-            farthest = i;
-        }
+    for (int i = 0; i < candidates->count; i++) {
+        float score = packed_length(arms[i] - arms[deepest]) * weights[i];
+        farthest = score > reach ? i : farthest;
+        reach = score > reach ? score * CLEARLY : reach;
     }
-    int sides[2] = {deepest, deepest};
-    float widths[2] = {0, 0};
-    for (int i = 0; i < count; i++) {
-        float width = area(manifold->normal, start, candidates[farthest].arm, candidates[i].arm);
-        int side = width < 0;
-        if (fabsf(width) > widths[side] + OVERLAP_SLOP * reach) {
-            widths[side] = fabsf(width);
-            sides[side] = i;
-        }
+    Packed across = packed_cross(normal, arms[farthest] - arms[deepest]);
+    int left = deepest, right = deepest;
+    float leftmost = 0, rightmost = 0;
+    for (int i = 0; i < candidates->count; i++) {
+        float score = packed_dot(across, arms[i] - arms[deepest]) * weights[i];
+        left = score > leftmost ? i : left;
+        leftmost = score > leftmost ? score * CLEARLY : leftmost;
+        right = score < rightmost ? i : right;
+        rightmost = score < rightmost ? score * CLEARLY : rightmost;
     }
-    manifold->points[0] = candidates[deepest];
-    manifold->count = 1;
-    const int others[] = {farthest, sides[0], sides[1]};
-    for (int i = 0; i < MANIFOLD_MAX_POINTS - 1; i++)
-        if (others[i] != deepest)
-            manifold->points[manifold->count++] = candidates[others[i]];
+    int kept = 0;
+    for (int i = 0; i < candidates->count; i++) {
+        candidates->arms[kept] = candidates->arms[i];
+        candidates->gaps[kept] = candidates->gaps[i];
+        kept += (i == deepest) | (i == farthest) | (i == left) | (i == right);
+    }
+    candidates->count = kept;
 }

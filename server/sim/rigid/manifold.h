@@ -5,34 +5,38 @@
 
 #define MANIFOLD_MAX_POINTS 4
 
-/* Clipping one face by another gives at most the corners of both. */
-#define MAX_CANDIDATES (2 * POLYHEDRON_MAX_VERTICES)
+/* One face cuts each side of another at most twice, and may have all its own corners inside. */
+#define MAX_CANDIDATES (3 * POLYHEDRON_MAX_VERTICES)
 
 typedef struct {
-    Vec3 arm;  /* from the first body's centre of mass to its point, in the world's axes */
-    float gap; /* to the other's point, along the normal; below 0 they overlap */
-} ManifoldPoint;
-
-typedef struct {
-    Vec3 normal; /* pushes the first body away from the other */
+    Packed normal; /* pushes the first body away from the other */
+    /* From the first body's centre of mass to each point on it, in the world's axes. */
+    Packed arms[MANIFOLD_MAX_POINTS];
+    float gaps[MANIFOLD_MAX_POINTS]; /* to the other, along the normal; below 0 they overlap */
     int count;
-    ManifoldPoint points[MANIFOLD_MAX_POINTS];
 } Manifold;
 
-/* Of candidates that a step would leave with these gaps, those under the answer can matter:
- * stopping one corner drives another down by up to half as much. */
+/* Points that might go in a manifold, with the gap that the step would leave each. */
+typedef struct {
+    Packed arms[MAX_CANDIDATES];
+    float gaps[MAX_CANDIDATES], end_gaps[MAX_CANDIDATES];
+    int count;
+} Candidates;
+
+/* Candidates whose end gap is under the answer can matter: stopping one corner drives another down
+ * by up to half as much. */
 static inline float manifold_cutoff(float least_end_gap, float margin) {
     return margin - float_min(least_end_gap, 0) / 2;
 }
 
-/* Fills the manifold with the candidates or, of too many, the one with the least end gap and those
- * that span the widest patch with it. The normal is already set. */
-void manifold_choose(Manifold *manifold, const ManifoldPoint *candidates, const float *end_gaps,
-                     int count);
+/* Moves to the front the one with the least end gap and those that span the widest patch with it,
+ * and drops the rest. */
+void candidates_reduce(Candidates *candidates, Packed normal, float cutoff);
 
-/* Against a plane. Gives the least gap that the step would leave; the count is 0 if that is past
- * the margin. */
-float manifold_of_plane(Manifold *manifold, const Body *body, const Hull *hull, Plane plane);
+/* Against a plane that the body's centre is `height` above. Gives the least gap that the step would
+ * leave; the count is 0 if that is past the margin. Bodies here and below must be oriented. */
+float manifold_of_plane(Manifold *manifold, const Body *body, const Hull *hull, Packed normal,
+                        float height);
 
 /* Against a part of another body. */
 void manifold_of_hulls(Manifold *manifold, const Body *a, const Hull *hull_a, const Body *b,

@@ -1,5 +1,6 @@
 rigid_sources = files(
   'body.c',
+  'clip.c',
   'collide_hulls.c',
   'collide_plane.c',
   'contact.c',

@@ -8,166 +8,193 @@
 /* Edges nearer to parallel than this sine give no axis: their faces' normals cover the case. */
 #define PARALLEL_SINE 0.005f
 
-void hull_pair_prepare(HullPair *pair) {
-    for (int group = 0; group < LANE_GROUPS(pair->b->vertex_count); group++) {
-        Vec3Lanes v = lanes_rotate(&pair->rotation, &pair->b->vertices[group]);
-        pair->b_vertices[group] =
-            (Vec3Lanes){v.x + pair->position.x, v.y + pair->position.y, v.z + pair->position.z};
-    }
+/* A face this far from a vertex is as unfit to be one of its faces as one at right angles, m. */
+#define FAR_FROM_VERTEX 0.0005f
+
+#define MAX_FACE_GROUPS LANE_GROUPS(POLYHEDRON_MAX_FACES)
+
+static inline float face_gap(const Hull *hull, int face, const Hull *other,
+                             const PackedMatrix *to_other, Packed other_position) {
+    Vec3 normal = lanes_get(hull->normals, face);
+    Packed theirs = to_other->x * normal.x + to_other->y * normal.y + to_other->z * normal.z;
+    return vec3_dot(normal, unpack(other_position)) - lanes_at(hull->offsets, face) +
+           hull_lowest_packed(other, theirs);
 }
 
-static int least_lane(const Lanes *groups, int group_count, float *least) {
-    Lanes running = groups[0];
-    for (int group = 1; group < group_count; group++)
-        running = lanes_min(running, groups[group]);
-    *least = lanes_least(running);
-    for (int group = 0; group < group_count; group++) {
-        uint64_t equal = lanes_bits(groups[group] == *least);
-        if (equal)
-            return group * LANE_COUNT + take_lowest_bit(&equal);
-    }
-    return 0;
-}
-
-/* The face of `hull` that `points`, in its coordinates, are farthest in front of. */
-static int farthest_face(const Hull *hull, const Vec3Lanes *points, int point_count, float *gap) {
-    Lanes depths[LANE_GROUPS(POLYHEDRON_MAX_FACES)];
+/* The face of `hull` that `other` is farthest in front of, if that beats `*best`; else -1. The
+ * sphere inside `other` caps each face's gap, which rules out all but one or two. */
+static inline int farthest_face(const Hull *hull, const Hull *other, const PackedMatrix *to_other,
+                                Packed other_position, Packed other_centre, float *best) {
+    Lanes depths[MAX_FACE_GROUPS];
     int groups = LANE_GROUPS(hull->face_count);
-    depths[0] = lanes_all(0);
-    for (int group = 0; group < groups; group++) {
-        const Vec3Lanes *normals = &hull->normals[group];
-        Lanes lowest = lanes_all(FLT_MAX);
-        for (const Vec3Lanes *p = points; p < points + LANE_GROUPS(point_count); p++) {
-            Lanes low =
-                lanes_min(lanes_dot(normals, lanes_get(p, 0)), lanes_dot(normals, lanes_get(p, 1)));
-            Lanes high =
-                lanes_min(lanes_dot(normals, lanes_get(p, 2)), lanes_dot(normals, lanes_get(p, 3)));
-            lowest = lanes_min(lowest, lanes_min(low, high));
-        }
-        depths[group] = hull->offsets[group] - lowest;
-    }
-    float depth;
-    int face = least_lane(depths, groups, &depth);
-    *gap = -depth;
-    return face;
-}
+    int group = 0;
+    do
+        depths[group] = hull->offsets[group] + other->inner_radius -
+                        packed_dot_lanes(&hull->normals[group], other_centre);
+    while (++group < groups);
 
-/* Of the faces at the vertex that is lowest along `direction`, the one most opposed to it. */
-static int opposing_face(const Hull *hull, Vec3 direction) {
-    Lanes heights[LANE_GROUPS(POLYHEDRON_MAX_VERTICES)];
-    heights[0] = lanes_dot(&hull->vertices[0], direction);
-    for (int group = 1; group < LANE_GROUPS(hull->vertex_count); group++)
-        heights[group] = lanes_dot(&hull->vertices[group], direction);
-    float least;
-    uint64_t vertex = 1ull << least_lane(heights, LANE_GROUPS(hull->vertex_count), &least);
-    int best = 0;
-    least = FLT_MAX;
-    for (int face = 0; face < hull->face_count; face++) {
-        if (!(hull->faces[face].vertex_set & vertex))
-            continue;
-        float facing = vec3_dot(lanes_get(hull->normals, face), direction);
-        best = facing < least ? face : best;
-        least = float_min(facing, least);
+    int farthest = -1;
+    for (;;) {
+        int face = lanes_least_index(depths, groups);
+        if (!(-lanes_at(depths, face) > *best))
+            return farthest;
+        Lanes *tried = &depths[face / LANE_COUNT];
+        *tried =
+            lanes_choose((LaneMask){0, 1, 2, 3} == face % LANE_COUNT, lanes_all(FLT_MAX), *tried);
+        float gap = face_gap(hull, face, other, to_other, other_position);
+        farthest = gap > *best ? face : farthest;
+        *best = float_max(gap, *best);
     }
-    return best;
 }
 
 Axis separation_by_faces(const HullPair *pair) {
     const Hull *a = pair->a, *b = pair->b;
-    Mat3 back = mat3_transpose(&pair->rotation);
-    Vec3Lanes a_vertices[LANE_GROUPS(POLYHEDRON_MAX_VERTICES)];
-    for (int group = 0; group < LANE_GROUPS(a->vertex_count); group++) {
-        const Vec3Lanes *v = &a->vertices[group];
-        Vec3Lanes apart = {v->x - pair->position.x, v->y - pair->position.y,
-                           v->z - pair->position.z};
-        a_vertices[group] = lanes_rotate(&back, &apart);
-    }
-    float gap_a, gap_b;
-    int face_a = farthest_face(a, pair->b_vertices, b->vertex_count, &gap_a);
-    int face_b = farthest_face(b, a_vertices, a->vertex_count, &gap_b);
-
+    Packed a_position = -packed_apply(&pair->back, pair->position);
+    Packed a_centre = a_position + packed_apply(&pair->back, pack(a->centre));
+    Packed b_centre = pair->position + packed_apply(&pair->rotation, pack(b->centre));
+    float gap_a = -FLT_MAX / 2;
+    int face_a = farthest_face(a, b, &pair->back, pair->position, b_centre, &gap_a);
     /* The slop keeps the choice steady when two faces lie together. */
-    if (gap_b > gap_a + OVERLAP_SLOP / 2) {
-        Vec3 normal = mat3_apply(&pair->rotation, lanes_get(b->normals, face_b));
-        return (Axis){vec3_negate(normal), gap_b, opposing_face(a, normal), face_b, true};
-    }
-    Vec3 normal = lanes_get(a->normals, face_a);
-    return (Axis){normal, gap_a, face_a, opposing_face(b, mat3_apply(&back, normal)), false};
+    float gap_b = gap_a + OVERLAP_SLOP / 2;
+    int face_b = farthest_face(b, a, &pair->rotation, a_position, a_centre, &gap_b);
+    if (face_b < 0)
+        return (Axis){packed_get(a->normals, face_a), gap_a, .face_a = face_a};
+    return (Axis){-packed_apply(&pair->rotation, packed_get(b->normals, face_b)), gap_b,
+                  .face_b = face_b, .b_leads = true};
 }
 
-/* An edge of b, in a's coordinates, with its faces' normals reversed. */
+/* Of the faces at the vertex that is lowest along `direction`, the one most opposed to it. */
+static int opposing_face(const Hull *hull, Packed direction) {
+    Lanes scores[MAX_FACE_GROUPS];
+    Packed against = direction - hull_lowest_vertex(hull, direction) * (1 / FAR_FROM_VERTEX);
+    int group = 0;
+    do
+        scores[group] = packed_dot_lanes(&hull->normals[group], against) +
+                        hull->offsets[group] * (1 / FAR_FROM_VERTEX);
+    while (++group * LANE_COUNT < hull->face_count);
+    return lanes_least_index(scores, group);
+}
+
+void separation_try_direction(const HullPair *pair, Packed direction, Axis *axis) {
+    float gap = packed_dot(direction, pair->position) + hull_lowest_packed(pair->a, -direction) +
+                hull_lowest_packed(pair->b, packed_apply(&pair->back, direction));
+    if (gap > axis->gap)
+        *axis = (Axis){direction, gap, .face_a = opposing_face(pair->a, -direction)};
+}
+
+void separation_find_opposing_face(const HullPair *pair, Axis *axis) {
+    if (axis->b_leads)
+        axis->face_a = opposing_face(pair->a, -axis->direction);
+    else
+        axis->face_b = opposing_face(pair->b, packed_apply(&pair->back, axis->direction));
+}
+
+/* Four sides of a face of b, in a's coordinates. */
 typedef struct {
-    Vec3 from, direction, left_inward, right_inward;
-} FacingEdge;
+    Vec3Lanes from, direction, neighbour_normal;
+    Packed normal;
+    int face;
+    const uint8_t *neighbours;
+} FacingSides;
 
-/* The edges of a group whose arcs on the Gauss map cross this edge's. Only those pairs make a face
- * of the Minkowski difference. */
-static uint64_t crossing_arcs(const EdgeLanes *group, const FacingEdge *edge) {
-    Lanes b_left = lanes_dot(&group->direction, edge->left_inward);
-    Lanes b_right = lanes_dot(&group->direction, edge->right_inward);
-    Lanes a_left = lanes_dot(&group->left_normal, edge->direction);
-    Lanes a_right = lanes_dot(&group->right_normal, edge->direction);
-    return lanes_bits((b_left * b_right < 0) & (a_left * a_right < 0) & (b_left * a_right > 0));
-}
-
-static int squarer_face(HullEdge edge, float left, float right, float *squareness) {
-    *squareness = float_max(left, right);
-    return left > right ? edge.left : edge.right;
-}
-
-static void try_edges(const HullPair *pair, int index_a, int index_b, const FacingEdge *facing,
-                      Axis *best) {
-    const EdgeLanes *group = &pair->a->edge_lanes[index_a / LANE_COUNT];
-    int lane = index_a % LANE_COUNT;
-    Vec3 across = vec3_cross(lanes_get(&group->direction, lane), facing->direction);
-    float sine = vec3_length(across);
+static void try_edges(const HullPair *pair, int face_a, const HullSides *sides, int lane_a,
+                      const FacingSides *facing, int lane_b, Axis *best) {
+    Packed across =
+        packed_cross(packed_get(&sides->direction, lane_a), packed_get(&facing->direction, lane_b));
+    float sine = packed_length(across);
     if (sine < PARALLEL_SINE)
         return;
-    float left = vec3_dot(lanes_get(&group->left_normal, lane), across);
-    float right = vec3_dot(lanes_get(&group->right_normal, lane), across);
-    float scale = (left + right > 0 ? 1 : -1) / sine;
-    Vec3 direction = vec3_scale(across, scale);
-    HullEdge edge_a = pair->a->edges[index_a];
+    float own_a = packed_dot(packed_get(pair->a->normals, face_a), across);
+    float next_a = packed_dot(packed_get(&sides->neighbour_normal, lane_a), across);
+    float scale = (own_a + next_a > 0 ? 1 : -1) / sine;
+    Packed direction = across * scale;
     float gap =
-        vec3_dot(direction, vec3_sub(facing->from, lanes_get(pair->a->vertices, edge_a.from)));
+        packed_dot(direction, packed_get(&facing->from, lane_b) - packed_get(&sides->from, lane_a));
     if (gap <= best->gap)
         return;
-    float square_a, square_b;
-    *best = (Axis){direction, gap};
-    best->face_a = squarer_face(edge_a, left * scale, right * scale, &square_a);
-    best->face_b = squarer_face(pair->b->edges[index_b], vec3_dot(facing->left_inward, direction),
-                                vec3_dot(facing->right_inward, direction), &square_b);
-    best->b_leads = square_b > square_a;
+    own_a *= scale;
+    next_a *= scale;
+    float own_b = -packed_dot(facing->normal, direction);
+    float next_b = -packed_dot(packed_get(&facing->neighbour_normal, lane_b), direction);
+    *best = (Axis){
+        direction,
+        gap,
+        own_a > next_a ? face_a : sides->neighbours[lane_a],
+        own_b > next_b ? facing->face : facing->neighbours[lane_b],
+        float_max(own_b, next_b) > float_max(own_a, next_a),
+    };
 }
 
-bool separation_by_edges(const HullPair *pair, Axis *axis) {
-    const Hull *a = pair->a, *b = pair->b;
-    Vec3 toward_a =
-        vec3_sub(mat3_unapply(&pair->rotation, vec3_sub(a->centre, pair->position)), b->centre);
-    Axis best = {.gap = axis->gap + OVERLAP_SLOP, .face_a = -1};
-    for (int index_b = 0; index_b < b->edge_count; index_b++) {
-        const EdgeLanes *own = &b->edge_lanes[index_b / LANE_COUNT];
-        Vec3 left = lanes_get(&own->left_normal, index_b % LANE_COUNT);
-        Vec3 right = lanes_get(&own->right_normal, index_b % LANE_COUNT);
-        /* An edge on b's far side could only give an axis along which the centres have crossed. */
-        if (vec3_dot(left, toward_a) <= 0 && vec3_dot(right, toward_a) <= 0)
-            continue;
-        FacingEdge facing = {
-            lanes_get(pair->b_vertices, b->edges[index_b].from),
-            mat3_apply(&pair->rotation, lanes_get(&own->direction, index_b % LANE_COUNT)),
-            vec3_negate(mat3_apply(&pair->rotation, left)),
-            vec3_negate(mat3_apply(&pair->rotation, right)),
+/* Only edges whose arcs on the Gauss map cross make a face of the Minkowski difference. */
+static inline void try_sides(const HullPair *pair, int face_a, const HullSides *sides,
+                             const FacingSides *facing, Axis *best) {
+    Vec3 normal = lanes_get(pair->a->normals, face_a);
+    Lanes b_own = packed_dot_lanes(&sides->direction, facing->normal);
+    Lanes a_owns = lanes_dot(&facing->direction, normal);
+    uint64_t crossing = 0;
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+        Lanes b_next = lanes_dot(&sides->direction, lanes_get(&facing->neighbour_normal, lane));
+        Lanes a_next = lanes_dot(&sides->neighbour_normal, lanes_get(&facing->direction, lane));
+        LaneMask cross = (b_own * b_next < 0) & (a_next * a_owns[lane] < 0) & (b_own * a_next < 0);
+        crossing |= lanes_bits(cross) << lane * LANE_COUNT;
+    }
+    while (crossing) {
+        int both = take_lowest_bit(&crossing);
+        try_edges(pair, face_a, sides, both % LANE_COUNT, facing, both / LANE_COUNT, best);
+    }
+}
+
+/* The sides of one face of b against those of some faces of a. */
+static void try_face(const HullPair *pair, const uint8_t *faces_a, int count, int face_b,
+                     Axis *best) {
+    HullFace face = pair->b->faces[face_b];
+    for (int group = 0; group * LANE_COUNT < face.corner_count; group++) {
+        const HullSides *own = &pair->b->sides[face.first_sides + group];
+        FacingSides facing = {
+            packed_add_lanes(packed_apply_lanes(&pair->rotation, &own->from), pair->position),
+            packed_apply_lanes(&pair->rotation, &own->direction),
+            packed_apply_lanes(&pair->rotation, &own->neighbour_normal),
+            packed_apply(&pair->rotation, packed_get(pair->b->normals, face_b)),
+            face_b,
+            own->neighbours,
         };
-        for (int group = 0; group < LANE_GROUPS(a->edge_count); group++) {
-            for (uint64_t hits = crossing_arcs(&a->edge_lanes[group], &facing); hits;) {
-                int index_a = group * LANE_COUNT + take_lowest_bit(&hits);
-                if (index_a < a->edge_count)
-                    try_edges(pair, index_a, index_b, &facing, &best);
-            }
+        for (int i = 0; i < count; i++) {
+            HullFace other = pair->a->faces[faces_a[i]];
+            for (int k = 0; k * LANE_COUNT < other.corner_count; k++)
+                try_sides(pair, faces_a[i], &pair->a->sides[other.first_sides + k], &facing, best);
         }
     }
-    if (best.face_a < 0)
-        return false;
-    *axis = best;
-    return true;
+}
+
+static bool try_faces(const HullPair *pair, const uint8_t *faces_a, int count_a,
+                      const uint8_t *faces_b, int count_b, Axis *axis) {
+    Axis best = {.gap = axis->gap + OVERLAP_SLOP, .face_a = -1};
+    for (int i = 0; i < count_b; i++)
+        try_face(pair, faces_a, count_a, faces_b[i], &best);
+    if (best.face_a >= 0)
+        *axis = best;
+    return best.face_a >= 0;
+}
+
+bool separation_by_near_edges(const HullPair *pair, Axis *axis) {
+    return try_faces(pair, &(uint8_t){axis->face_a}, 1, &(uint8_t){axis->face_b}, 1, axis);
+}
+
+/* An edge on the far side could only give an axis along which the centres have crossed. */
+static int faces_toward(const Hull *hull, Packed direction, uint8_t *faces) {
+    int count = 0;
+    for (int face = 0; face < hull->face_count; face++) {
+        faces[count] = (uint8_t)face;
+        count += vec3_dot(lanes_get(hull->normals, face), unpack(direction)) > 0;
+    }
+    return count;
+}
+
+bool separation_by_all_edges(const HullPair *pair, Axis *axis) {
+    Packed apart = pair->position + packed_apply(&pair->rotation, pack(pair->b->centre)) -
+                   pack(pair->a->centre);
+    uint8_t faces_a[POLYHEDRON_MAX_FACES], faces_b[POLYHEDRON_MAX_FACES];
+    int count_a = faces_toward(pair->a, apart, faces_a);
+    int count_b = faces_toward(pair->b, -packed_apply(&pair->back, apart), faces_b);
+    return try_faces(pair, faces_a, count_a, faces_b, count_b, axis);
 }

@@ -6,24 +6,29 @@
 
 typedef struct {
     const Hull *a, *b;
-    Mat3 rotation; /* of b */
-    Vec3 position;
-    Vec3Lanes b_vertices[LANE_GROUPS(POLYHEDRON_MAX_VERTICES)];
+    PackedMatrix rotation, back; /* of b, and the inverse */
+    Packed position;
 } HullPair;
 
 /* A direction, the gap along it, and on each hull the face that meets the other there. */
 typedef struct {
-    Vec3 direction;
+    Packed direction;
     float gap;
     int face_a, face_b;
     bool b_leads; /* b's face is the one more square to the direction */
 } Axis;
 
-/* Fills in b_vertices from the rest. */
-void hull_pair_prepare(HullPair *pair);
-
-/* The best of the faces' normals. */
+/* The best of the faces' normals. Only the leading face is filled in. */
 Axis separation_by_faces(const HullPair *pair);
 
-/* Replaces `axis` if some pair of edges gives a clearly better one. */
-bool separation_by_edges(const HullPair *pair, Axis *axis);
+/* Replaces `axis` if a direction parts them more. Far apart, a face's normal can point well wide of
+ * the other hull. */
+void separation_try_direction(const HullPair *pair, Packed direction, Axis *axis);
+
+/* Fills in the face that does not lead. */
+void separation_find_opposing_face(const HullPair *pair, Axis *axis);
+
+/* Each replaces `axis` if a pair of edges gives a clearly better one: of the edges around its two
+ * faces, or of all. */
+bool separation_by_near_edges(const HullPair *pair, Axis *axis);
+bool separation_by_all_edges(const HullPair *pair, Axis *axis);

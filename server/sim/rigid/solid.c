@@ -9,10 +9,11 @@ static void weigh(Solid *solid, const Moments *moments, float density) {
     solid->frame = balance.frame;
     solid->mass = (float)moments->volume * density;
     Vec3 inertia = vec3_scale(balance.gyration, solid->mass);
-    solid->isotropic =
-        fabsf(inertia.x - inertia.y) + fabsf(inertia.z - inertia.y) < SAME_INERTIA * inertia.y;
-    if (solid->isotropic)
-        inertia.x = inertia.z = inertia.y;
+    if (fabsf(inertia.x - inertia.y) < SAME_INERTIA * inertia.y)
+        inertia.x = inertia.y;
+    if (fabsf(inertia.z - inertia.y) < SAME_INERTIA * inertia.y)
+        inertia.z = inertia.y;
+    solid->isotropic = inertia.x == inertia.y && inertia.z == inertia.y;
     solid->inertia = inertia;
     solid->inverse_inertia = (Vec3){1 / inertia.x, 1 / inertia.y, 1 / inertia.z};
 }

@@ -1,216 +1,237 @@
 #include "solver.h"
 
 #include <float.h>
+#include <stdlib.h>
 
-/* A contact is solved again while its bodies' speeds change by more than this, in m/s, plus this
- * share of the speed that it has to stop. */
+#include "alloc.h"
+
+/* A point is solved again while its bodies' speeds change by more than this, in m/s, plus this
+ * share of their pace. */
 #define SETTLED_SPEED 0.0001f
-#define SETTLED_SHARE 0.01f
+#define SETTLED_SHARE 0.015f
 
-#define MAX_PASSES 24
-#define PUSH_PASSES 4
+#define STOP_PASSES 48
+#define BOUNCE_PASSES 8
+#define PUSH_PASSES 3
+
+#define STALE lanes_all(-FLT_MAX)
+
+void solver_finish(Solver *solver) {
+    free(solver->constraints);
+    free(solver->points);
+    free(solver->order);
+    free(solver->stale);
+}
+
+static void grow(Solver *solver) {
+    RESERVE(solver->constraints, solver->capacity, solver->capacity + 1);
+    size_t points = solver->capacity * MANIFOLD_MAX_POINTS;
+    solver->points = alloc_resize(solver->points, points, sizeof(SolverPoint));
+    solver->order = alloc_resize(solver->order, points + 1, sizeof(SolverPoint *));
+    solver->stale = alloc_resize(solver->stale, points, sizeof(SolverPoint *));
+}
 
 /* Adds the motion that a unit impulse at `arm` gives that point: 1/m - [arm] inverse(I) [arm]. */
-static inline void add_response(Symmetric *response, const Body *body, Vec3 arm) {
+static inline void add_response(PackedMatrix *response, const Body *body, Packed arm) {
     Vec3 inverse = body->solid->inverse_inertia;
-    symmetric_add_identity(response, body->inverse_mass + inverse.y * vec3_length_squared(arm));
-    symmetric_add_outer(response, arm, -inverse.y);
+    Lanes diagonal = body->inverse_mass + packed_dots(arm, arm) * inverse.y;
+    response->x += PACKED_X * diagonal;
+    response->y += PACKED_Y * diagonal;
+    response->z += PACKED_Z * diagonal;
+    packed_add_outer(response, arm, -inverse.y);
     if (!body->solid->isotropic) {
-        symmetric_add_outer(response, vec3_cross(arm, body->axes.x), inverse.x - inverse.y);
-        symmetric_add_outer(response, vec3_cross(arm, body->axes.z), inverse.z - inverse.y);
+        packed_add_outer(response, packed_cross(arm, body->axes.x), inverse.x - inverse.y);
+        packed_add_outer(response, packed_cross(arm, body->axes.z), inverse.z - inverse.y);
     }
 }
 
-static inline Vec3 point_velocity(const Constraint *constraint, const SolverPoint *point) {
-    Vec3 velocity = velocity_at(&constraint->a->velocity, point->arm_a);
-    return constraint->b ? vec3_sub(velocity, velocity_at(&constraint->b->velocity, point->arm_b))
-                         : velocity;
+static inline Packed point_velocity(const SolverPoint *point) {
+    Packed velocity = motion_at(&point->a->velocity, point->arm_a);
+    return point->b ? velocity - motion_at(&point->b->velocity, point->arm_b) : velocity;
 }
 
-static inline void kick(const Constraint *constraint, const SolverPoint *point, Vec3 impulse) {
-    body_kick(constraint->a, &constraint->a->velocity, point->arm_a, impulse);
-    if (constraint->b)
-        body_kick(constraint->b, &constraint->b->velocity, point->arm_b, vec3_negate(impulse));
+static inline void kick(const SolverPoint *point, Packed impulse) {
+    body_kick(point->a, &point->a->velocity, point->arm_a, impulse);
+    if (point->b)
+        body_kick(point->b, &point->b->velocity, point->arm_b, -impulse);
 }
 
-/* What gravity adds in a step to the speed at which the two close. */
-static float closing_fall(const Constraint *constraint) {
-    return constraint->b ? 0 : constraint->normal.y * STEP_FALL;
+static inline void weigh_point(SolverPoint *point) {
+    PackedMatrix response = {0};
+    add_response(&response, point->a, point->arm_a);
+    if (point->b)
+        add_response(&response, point->b, point->arm_b);
+    point->stick_mass = packed_symmetric_inverse(&response);
+    point->normal_response = packed_apply(&response, point->normal);
+    float along = packed_dot(point->normal_response, point->normal);
+    point->normal_mass = 1 / along;
+    /* One mass for every direction of sliding keeps friction opposite to the slip. The mean of the
+     * two across the normal is the quickest that always converges. */
+    point->slide_mass = 2 / (response.x[0] + response.y[1] + response.z[2] - along);
 }
 
-/* The speed after closing the gap, from the mean speed over this step. */
-static float speed_at_impact(float mean_speed, float gap, float fall) {
+/* `fall` is what gravity adds in a step to the speed at which the two close. */
+static inline void foresee_hit(SolverPoint *point, float fall, float restitution) {
+    float mean_speed = -packed_dot(point_velocity(point), point->normal);
     float now = mean_speed - fall / 2;
-    float square = now * now + 2 * fall * STEPS_PER_SECOND * float_max(gap, 0);
-    return mean_speed > 0 && square > BOUNCE_SPEED * BOUNCE_SPEED ? sqrtf(square) : 0;
+    float square = now * now + 2 * fall * STEPS_PER_SECOND * float_max(point->gap, 0);
+    bool hard = (mean_speed > 0) & (square > BOUNCE_SPEED * BOUNCE_SPEED);
+    point->approach = sqrtf(hard ? square : 0);
+    /* It leaves at the end of this step, which a velocity lags by half a step. */
+    point->rebound = restitution * point->approach + fall / 2;
 }
 
-void solver_prepare(Constraint *constraint, const Contact *contact) {
-    Body *a = constraint->a, *b = constraint->b;
-    Vec3 normal = constraint->normal = contact->manifold.normal;
-    float fastest = 0, overlap = 0;
-    constraint->count = contact->manifold.count;
-    for (int i = 0; i < constraint->count; i++) {
-        SolverPoint *point = &constraint->points[i];
-        point->arm_a = contact->manifold.points[i].arm;
-        point->gap = contact->manifold.points[i].gap;
+void solver_add(Solver *solver, const Contact *contact, int index, Body *a, Body *b,
+                Material material) {
+    const Manifold *manifold = &contact->manifold;
+    if ((size_t)solver->constraint_count == solver->capacity)
+        grow(solver);
+    solver->constraints[solver->constraint_count++] =
+        (Constraint){index, solver->point_count, manifold->count};
+    float tolerance = SETTLED_SPEED + SETTLED_SHARE * (b ? float_max(a->pace, b->pace) : a->pace);
+    float overlap = 0;
+    for (int i = 0; i < manifold->count; i++) {
+        SolverPoint *point = &solver->points[solver->point_count++];
+        point->a = a;
+        point->b = b;
+        point->normal = manifold->normal;
+        point->gap = manifold->gaps[i];
+        point->arm_a = manifold->arms[i];
+        if (b)
+            point->arm_b = a->position - b->position + point->arm_a - point->normal * point->gap;
+        point->target = point->normal * (-float_max(point->gap, 0) * STEPS_PER_SECOND);
         point->impulse = contact->impulses[i];
-        Symmetric response = {0};
-        add_response(&response, a, point->arm_a);
-        if (b) {
-            Vec3 from_b = vec3_add(vec3_sub(a->pose.position, b->pose.position), point->arm_a);
-            point->arm_b = vec3_add_scaled(from_b, normal, -point->gap);
-            add_response(&response, b, point->arm_b);
-        }
-        point->stick_mass = symmetric_inverse(&response);
-        point->normal_response = symmetric_apply(&response, normal);
-        float along = vec3_dot(point->normal_response, normal);
-        point->normal_mass = 1 / along;
-        /* One mass for every direction of sliding keeps friction opposite to the slip. Two over the
-         * sum of the two across the normal is the quickest that always converges. */
-        point->slide_mass = 2 / (response.xx + response.yy + response.zz - along);
-        point->target = -float_max(point->gap, 0) * STEPS_PER_SECOND;
-
-        float closing = -vec3_dot(point_velocity(constraint, point), normal);
-        point->approach = speed_at_impact(closing, point->gap, closing_fall(constraint));
-        fastest = float_max(fastest, point->approach);
+        point->friction = material.friction;
+        point->tolerance = tolerance;
+        point->stale_at = STALE;
+        weigh_point(point);
+        foresee_hit(point, b ? 0 : point->normal[1] * STEP_FALL, material.restitution);
         overlap = float_max(overlap, -point->gap);
     }
-    constraint->tolerance = SETTLED_SPEED + SETTLED_SHARE * fastest;
     a->overlap = float_max(a->overlap, overlap);
     if (b)
         b->overlap = float_max(b->overlap, overlap);
 }
 
-/* A better impulse for a point that now moves at `error` from its target. */
-static inline Vec3 improve(const SolverPoint *point, Vec3 normal, float friction, Vec3 error) {
-    Vec3 stuck = vec3_sub(point->impulse, symmetric_apply(&point->stick_mass, error));
-    float press = vec3_dot(stuck, normal);
-    if (press > 0 && vec3_length_squared(stuck) <= press * press * (1 + friction * friction))
-        return stuck;
-
-    float pressed = vec3_dot(point->impulse, normal);
-    press = pressed - point->normal_mass * vec3_dot(error, normal);
-    if (press <= 0)
-        return (Vec3){0};
-    Vec3 slip = vec3_add_scaled(error, point->normal_response, press - pressed);
-    Vec3 drag = vec3_add_scaled(vec3_add_scaled(point->impulse, normal, -pressed), slip,
-                                -point->slide_mass);
-    float square = vec3_length_squared(drag), most = friction * press;
+/* A step towards the impulse of a point that slides, or that parts. */
+static inline Packed slide(const SolverPoint *point, Packed error, Lanes normal_error) {
+    Lanes pressed = packed_dots(point->impulse, point->normal);
+    Lanes press = pressed - normal_error * point->normal_mass;
+    if (press[0] <= 0)
+        return (Packed){0};
+    Packed slip = error + point->normal_response * (press - pressed);
+    Packed drag = point->impulse - point->normal * pressed - slip * point->slide_mass;
+    float square = packed_dot(drag, drag), most = point->friction * press[0];
     if (square > most * most)
-        drag = vec3_scale(drag, most / sqrtf(square));
-    return vec3_add_scaled(drag, normal, press);
+        drag *= most / sqrtf(square);
+    return drag + point->normal * press;
 }
 
-static inline bool is_zero(Vec3 v) {
-    return fabsf(v.x) + fabsf(v.y) + fabsf(v.z) == 0;
+static inline Packed stirring(const SolverPoint *point) {
+    return point->b ? point->a->stirred + point->b->stirred : point->a->stirred;
 }
 
-static void solve_constraint(Constraint *constraint) {
-    Vec3 normal = constraint->normal;
-    float changed = 0;
-    for (SolverPoint *point = constraint->points; point < constraint->points + constraint->count;
-         point++) {
-        Vec3 error = vec3_add_scaled(point_velocity(constraint, point), normal, -point->target);
-        if (is_zero(point->impulse) && vec3_dot(error, normal) >= 0)
-            continue;
-        Vec3 impulse = improve(point, normal, constraint->material.friction, error);
-        Vec3 change = vec3_sub(impulse, point->impulse);
-        point->impulse = impulse;
-        kick(constraint, point, change);
-        changed = float_max(changed, vec3_length_squared(change));
+static inline void solve_point(SolverPoint *point) {
+    Packed error = point_velocity(point) - point->target;
+    Lanes normal_error = packed_dots(error, point->normal);
+    point->stale_at = stirring(point) + point->tolerance;
+    if (packed_is_zero(point->impulse) & (normal_error[0] >= 0)) {
+        /* It parts, and goes on parting until it is stirred by as much. */
+        point->stale_at += normal_error / 4;
+        return;
     }
-    changed = sqrtf(changed);
-    constraint->a->stirred += changed * constraint->a->inverse_mass;
-    if (constraint->b)
-        constraint->b->stirred += changed * constraint->b->inverse_mass;
+    Packed impulse = point->impulse - packed_apply(&point->stick_mass, error);
+    float press = packed_dot(impulse, point->normal);
+    bool sticks = (press > 0) & (packed_dot(impulse, impulse) <=
+                                 press * press * (1 + point->friction * point->friction));
+    if (!sticks)
+        impulse = slide(point, error, normal_error);
+    Packed change = impulse - point->impulse, size = packed_abs(change);
+    point->impulse = impulse;
+    kick(point, change);
+    point->a->stirred += size * point->a->inverse_mass;
+    if (point->b)
+        point->b->stirred += size * point->b->inverse_mass;
+    /* Sticking is solved exactly, so its own change is no reason to come back. */
+    if (sticks)
+        point->stale_at = stirring(point) + point->tolerance;
 }
 
-/* Gauss-Seidel that passes over contacts whose bodies have not been stirred since, so that a heap
+/* Gauss-Seidel that passes over points whose bodies have not been stirred since, so that a heap
  * costs passes only where it is being hit. */
-static void converge(Constraint *constraints, int count) {
-    bool busy = true;
-    for (int pass = 0; busy && pass < MAX_PASSES; pass++) {
-        busy = false;
-        for (Constraint *each = constraints; each < constraints + count; each++) {
-            float stirred = each->a->stirred + (each->b ? each->b->stirred : 0);
-            if (stirred - each->seen <= each->tolerance)
-                continue;
-            each->seen = stirred;
-            solve_constraint(each);
-            busy = true;
+static void converge(Solver *solver, int passes) {
+    for (int pass = 0; pass < passes; pass++) {
+        int count = 0;
+        for (int i = 0; i < solver->point_count; i++) {
+            SolverPoint *point = solver->stale[count] = solver->order[i];
+            count += lanes_bits(stirring(point) > point->stale_at) != 0;
+        }
+        if (count == 0)
+            return;
+        for (int i = 0; i < count; i++)
+            solve_point(solver->stale[i]);
+    }
+}
+
+void solver_stop(Solver *solver) {
+    /* Every contact's first point, then every second: neighbours in this order seldom share a body,
+     * so the processor can work on several at once. */
+    int count = 0;
+    for (int rank = 0; count < solver->point_count; rank++) {
+        for (int i = 0; i < solver->constraint_count; i++) {
+            const Constraint *constraint = &solver->constraints[i];
+            solver->order[count] = &solver->points[constraint->first + rank];
+            count += rank < constraint->count;
         }
     }
+    for (int i = 0; i < count; i++)
+        kick(solver->order[i], solver->order[i]->impulse);
+    converge(solver, STOP_PASSES);
 }
 
-void solver_stop(Constraint *constraints, int count) {
-    for (Constraint *each = constraints; each < constraints + count; each++) {
-        each->seen = -FLT_MAX;
-        for (const SolverPoint *point = each->points; point < each->points + each->count; point++)
-            kick(each, point, point->impulse);
-    }
-    converge(constraints, count);
-}
-
-/* The gap that the point is left with at the end of the step. */
-static float end_gap(const Constraint *constraint, const SolverPoint *point) {
-    return point->gap +
-           vec3_dot(point_velocity(constraint, point), constraint->normal) * STEP_SECONDS;
-}
-
-static void push_point(const Constraint *constraint, SolverPoint *point) {
-    Body *a = constraint->a, *b = constraint->b;
-    Vec3 moving = velocity_at(&a->push, point->arm_a);
+static inline void push_point(SolverPoint *point) {
+    Body *a = point->a, *b = point->b;
+    Packed moving = motion_at(&a->travel, point->arm_a);
     if (b)
-        moving = vec3_sub(moving, velocity_at(&b->push, point->arm_b));
-    float overlap = -end_gap(constraint, point) - OVERLAP_SLOP;
+        moving -= motion_at(&b->travel, point->arm_b);
+    float overlap = -point->gap - OVERLAP_SLOP;
     float wanted = overlap > 0 ? float_min(overlap * PUSH_SHARE, PUSH_LIMIT) : overlap;
-    float short_by = wanted * STEPS_PER_SECOND - vec3_dot(moving, constraint->normal);
+    float short_by = wanted * STEPS_PER_SECOND - packed_dot(moving, point->normal);
     float change = float_max(short_by * point->normal_mass, -point->push);
+    if (change == 0)
+        return;
     point->push += change;
-    body_kick(a, &a->push, point->arm_a, vec3_scale(constraint->normal, change));
-    if (b)
-        body_kick(b, &b->push, point->arm_b, vec3_scale(constraint->normal, -change));
+    body_kick(a, &a->travel, point->arm_a, point->normal * change);
+    a->pushed = true;
+    if (b) {
+        body_kick(b, &b->travel, point->arm_b, point->normal * -change);
+        b->pushed = true;
+    }
 }
 
-void solver_push_apart(Constraint *constraints, int count) {
+void solver_push_apart(Solver *solver) {
     for (int pass = 0; pass < PUSH_PASSES; pass++) {
-        for (Constraint *each = constraints; each < constraints + count; each++) {
-            for (SolverPoint *point = each->points; point < each->points + each->count; point++) {
-                if (pass == 0)
-                    point->push = 0;
-                push_point(each, point);
-            }
+        for (int i = 0; i < solver->point_count; i++) {
+            SolverPoint *point = solver->order[i];
+            if (pass == 0)
+                point->push = 0;
+            if (point->a->pushed || (point->b && point->b->pushed))
+                push_point(point);
         }
     }
 }
 
-static bool hit(const SolverPoint *point) {
-    return point->approach > 0 && !is_zero(point->impulse);
-}
-
-float solver_hit_speed(const Constraint *constraint, Vec3 *arm) {
-    float hardest = 0;
-    for (int i = 0; i < constraint->count; i++) {
-        const SolverPoint *point = &constraint->points[i];
-        if (point->approach > hardest && hit(point)) {
-            hardest = point->approach;
-            *arm = point->arm_a;
+void solver_bounce(Solver *solver) {
+    for (SolverPoint *point = solver->points; point < solver->points + solver->point_count;
+         point++) {
+        if (point->approach == 0)
+            continue;
+        /* Of a face that lands flat, two corners may take all the load; all four have arrived. */
+        float spare = packed_dot(point_velocity(point) - point->target, point->normal);
+        if (solver_point_hit(point) || spare < 2 * point->tolerance) {
+            point->target = point->normal * point->rebound;
+            point->stale_at = STALE;
         }
     }
-    return hardest;
-}
-
-void solver_bounce(Constraint *constraints, int count) {
-    for (Constraint *each = constraints; each < constraints + count; each++) {
-        for (SolverPoint *point = each->points; point < each->points + each->count; point++) {
-            if (hit(point)) {
-                /* It leaves at the end of this step, which a velocity lags by half a step. */
-                point->target =
-                    each->material.restitution * point->approach + closing_fall(each) / 2;
-                each->seen = -FLT_MAX;
-            }
-        }
-    }
-    converge(constraints, count);
+    converge(solver, BOUNCE_PASSES);
 }

@@ -26,5 +26,10 @@
 #define REST_OVERLAP 0.0001f
 #define REST_STEPS 18
 
+/* A step at under an eighth of those speeds counts as this many. Forces that balance so well for
+ * three steps leave the next fifteen with nothing to change. */
+#define DEAD_STILL_SHARE 0.125f
+#define DEAD_STILL_STEPS 6
+
 /* What gravity adds to a speed in one step. */
 #define STEP_FALL (GRAVITY * STEP_SECONDS)

@@ -7,6 +7,10 @@
 World *world_create(const WorldDef *def) {
     World *world = ALLOC(World, 1);
     world->def = *def;
+    for (int i = 0; i < def->bound_count; i++) {
+        lanes_set(world->bound_normals, i, def->bounds[i].plane.normal);
+        world->bound_offsets[i / LANE_COUNT][i % LANE_COUNT] = def->bounds[i].plane.offset;
+    }
     contact_pool_init(&world->contacts);
     return world;
 }
@@ -17,9 +21,8 @@ void world_destroy(World *world) {
     contact_pool_finish(&world->contacts);
     free(world->bodies);
     free(world->spheres);
-    free(world->island.bodies);
-    free(world->island.motions);
-    free(world->island.constraints);
+    free(world->island);
+    solver_finish(&world->solver);
     free(world->impacts);
     free(world);
 }
@@ -29,8 +32,7 @@ static void grow(World *world) {
     size_t capacity = (size_t)(world->capacity = first ? 2 * first : LANE_COUNT);
     world->bodies = alloc_resize(world->bodies, capacity, sizeof(Body));
     world->spheres = alloc_resize(world->spheres, capacity / LANE_COUNT, sizeof(SweptSpheres));
-    world->island.bodies = alloc_resize(world->island.bodies, capacity, sizeof(Body *));
-    world->island.motions = alloc_resize(world->island.motions, capacity, sizeof(Velocity));
+    world->island = alloc_resize(world->island, capacity, sizeof(Body *));
     for (int slot = first; slot < world->capacity; slot++) {
         world->bodies[slot] = (Body){.state = BODY_UNUSED};
         world_sweep(world, &world->bodies[slot]);
@@ -57,21 +59,20 @@ static Body *find_body(const World *world, BodyId id) {
 BodyId world_add_body(World *world, const BodyDef *def) {
     Body *body = take_slot(world);
     *body = (Body){
-        .inverse_mass = 1 / def->solid->mass,
+        .inverse_mass = lanes_all(1 / def->solid->mass),
         .solid = def->solid,
         .material = def->material,
         .state = def->fixed ? BODY_FIXED : BODY_AWAKE,
         .first_contact = NO_CONTACT,
         .joined_step = world->step,
-        .searched_step = world->step,
         .generation = body->generation + 1,
         .tag = def->tag,
     };
     Pose pose = {def->pose.position, quat_normalize(def->pose.rotation)};
     body_place(body, pose_compose(pose, def->solid->frame));
     if (!def->fixed) {
-        body->velocity = def->velocity;
-        body->velocity.linear.y += STEP_FALL / 2;
+        body->velocity.linear = pack(def->velocity.linear) + PACKED_Y * (STEP_FALL / 2);
+        body->velocity.angular = pack(def->velocity.angular);
         world->awake_count++;
     }
     world_sweep(world, body);
@@ -81,7 +82,7 @@ BodyId world_add_body(World *world, const BodyDef *def) {
 static void stop_moving(World *world, Body *body, BodyState state) {
     world->awake_count -= body->state == BODY_AWAKE;
     body->state = state;
-    body->velocity = (Velocity){0};
+    body->velocity = (Motion){0};
     body->checked = 0;
     contact_drop_stale(&world->contacts, body, world->step + 1);
     world_sweep(world, body);
@@ -101,7 +102,7 @@ static void withdraw_support(World *world, const Body *body) {
             continue;
         contact_drop_with(&world->contacts, other, world_slot(world, body));
         float reach = body->solid->radius + other->solid->radius + CONTACT_MARGIN;
-        if (vec3_distance(body->pose.position, other->pose.position) <= reach) {
+        if (packed_length(body->position - other->position) <= reach) {
             wake(world, other);
             other->rest_steps = 0;
         }
@@ -123,6 +124,7 @@ void world_fix_body(World *world, BodyId id) {
 void world_set_ghost(World *world, BodyId id, bool ghost) {
     Body *body = find_body(world, id);
     body->ghost = ghost;
+    world_sweep(world, body);
     withdraw_support(world, body);
 }
 
@@ -135,10 +137,15 @@ void world_wake_body(World *world, BodyId id) {
 BodyMotion world_body_motion(const World *world, BodyId id) {
     const Body *body = find_body(world, id);
     if (body->state == BODY_FIXED)
-        return (BodyMotion){body->solid, body->pose};
-    Velocity next = body->velocity;
-    next.linear.y -= STEP_FALL;
-    return (BodyMotion){body->solid, body->pose, next, body->inverse_mass, body->inverse_inertia};
+        return (BodyMotion){body->solid, body_pose(body)};
+    const PackedMatrix *inverse = &body->inverse_inertia;
+    return (BodyMotion){
+        body->solid,
+        body_pose(body),
+        {unpack(body->velocity.linear - PACKED_Y * STEP_FALL), unpack(body->velocity.angular)},
+        body->inverse_mass[0],
+        {inverse->x[0], inverse->y[1], inverse->z[2], inverse->y[0], inverse->z[0], inverse->z[1]},
+    };
 }
 
 void world_push_body(World *world, BodyId id, Velocity change) {
@@ -146,8 +153,8 @@ void world_push_body(World *world, BodyId id, Velocity change) {
     if (body->state == BODY_FIXED)
         return;
     wake(world, body);
-    body->velocity.linear = vec3_add(body->velocity.linear, change.linear);
-    body->velocity.angular = vec3_add(body->velocity.angular, change.angular);
+    body->velocity.linear += pack(change.linear);
+    body->velocity.angular += pack(change.angular);
 }
 
 void world_step(World *world) {
@@ -176,14 +183,15 @@ const Impact *world_impacts(const World *world, size_t *count) {
 
 Pose world_body_pose(const World *world, BodyId id) {
     const Body *body = find_body(world, id);
-    Quat rotation = quat_mul(body->pose.rotation, quat_conjugate(body->solid->frame.rotation));
-    return (Pose){vec3_sub(body->pose.position, quat_rotate(rotation, body->solid->frame.position)),
+    Pose frame = body_pose(body);
+    Quat rotation = quat_mul(frame.rotation, quat_conjugate(body->solid->frame.rotation));
+    return (Pose){vec3_sub(frame.position, quat_rotate(rotation, body->solid->frame.position)),
                   rotation};
 }
 
 Velocity world_body_velocity(const World *world, BodyId id) {
     const Body *body = find_body(world, id);
-    Velocity velocity = body->velocity;
+    Velocity velocity = {unpack(body->velocity.linear), unpack(body->velocity.angular)};
     if (body->state == BODY_AWAKE && !body->supported)
         velocity.linear.y -= STEP_FALL / 2;
     return velocity;

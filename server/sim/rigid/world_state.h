@@ -9,18 +9,12 @@ typedef struct {
     Lanes radius;
 } SweptSpheres;
 
-/* Bodies that touch one another, with their contacts. Only one island exists at a time. */
-typedef struct {
-    Body **bodies;
-    Velocity *motions; /* for each body, how it moves in this step */
-    int body_count;
-    Constraint *constraints;
-    int constraint_count;
-    size_t constraint_capacity;
-} Island;
+#define BOUND_GROUPS LANE_GROUPS(WORLD_MAX_BOUNDS)
 
 struct World {
     WorldDef def;
+    Vec3Lanes bound_normals[BOUND_GROUPS];
+    Lanes bound_offsets[BOUND_GROUPS];
     uint32_t step;
     Body *bodies;
     SweptSpheres *spheres;
@@ -28,7 +22,12 @@ struct World {
     int capacity;   /* of bodies, spheres and the island; a multiple of LANE_COUNT */
     int awake_count;
     ContactPool contacts;
-    Island island;
+
+    /* Bodies that touch one another, and their contacts. Only one island exists at a time. */
+    Body **island;
+    int island_count;
+    Solver solver;
+
     Impact *impacts;
     size_t impact_count, impact_capacity;
 };
@@ -38,7 +37,16 @@ static inline int world_slot(const World *world, const Body *body) {
 }
 
 /* Sets a body's swept sphere from its pose and velocity. */
-void world_sweep(World *world, const Body *body);
+static inline void world_sweep(World *world, const Body *body) {
+    unsigned slot = (unsigned)world_slot(world, body);
+    SweptSpheres *group = &world->spheres[slot / LANE_COUNT];
+    Packed half_way = body->velocity.linear * (STEP_SECONDS / 2);
+    lanes_set(&group->centre, slot % LANE_COUNT, unpack(body->position + half_way));
+    group->radius[slot % LANE_COUNT] =
+        body->state == BODY_UNUSED || body->ghost
+            ? NAN
+            : body->solid->radius + packed_length(half_way) + CONTACT_MARGIN / 2;
+}
 
 /* Readies an awake body for the step: gravity, its contacts with the bounds, and its sphere. */
 void island_ready_body(World *world, Body *body);

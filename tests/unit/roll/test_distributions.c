@@ -1,10 +1,11 @@
 /* The totals of real throws, against odds that are counted here without the notation's code. */
 #include <sodium.h>
+#include <stdio.h>
 
 #include "check.h"
 #include "throw.h"
 
-#define MAX_TOTALS 64
+#define MAX_TOTALS 100
 
 /* Chi-squared is sound once each class expects about this many. */
 #define MIN_EXPECTED 5
@@ -98,6 +99,18 @@ TEST(four_fate_dice_match_all_81_ways) {
     assert_throws_match("4dF", &odds);
 }
 
+TEST(every_shape_and_the_d3_d7_and_d100_give_each_value_equally_often) {
+    static const int sizes[] = {4, 6, 8, 10, 12, 20, 3, 7, 100};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        Odds odds = {1, sizes[i]};
+        for (int value = 0; value < odds.count; value++)
+            odds.chance[value] = 1.0 / odds.count;
+        char text[16];
+        snprintf(text, sizeof text, "1d%d", sizes[i]);
+        assert_throws_match(text, &odds);
+    }
+}
+
 int main(void) {
     if (sodium_init() < 0)
         return 1;
@@ -106,6 +119,7 @@ int main(void) {
         cmocka_unit_test(the_worse_of_two_d20_matches_all_400_ways),
         cmocka_unit_test(an_exploding_d6_is_a_sixth_as_likely_after_each_six_and_never_ends_on_one),
         cmocka_unit_test(four_fate_dice_match_all_81_ways),
+        cmocka_unit_test(every_shape_and_the_d3_d7_and_d100_give_each_value_equally_often),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
