@@ -18,6 +18,7 @@ static const Subcommand subcommands[] = {
     {"serve", "host rooms (the default)", cmd_serve},
     {"roll", "throw dice offline", cmd_roll},
     {"verify", "check receipts, and throw their rolls again", cmd_verify},
+    {"simulate", "run a scene on a table, with no network or clock", cmd_simulate},
 };
 
 static int print_help(void) {

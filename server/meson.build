@@ -1,6 +1,7 @@
 subdir('notation')
 subdir('sim')
 subdir('roll')
+subdir('tabletop')
 subdir('work')
 subdir('store')
 subdir('room')
@@ -11,6 +12,7 @@ executable(
   files(
     'cmd_roll.c',
     'cmd_serve.c',
+    'cmd_simulate.c',
     'cmd_verify.c',
     'main.c',
     'subcommands.c',

@@ -16,4 +16,5 @@ int cmd_roll(int argc, char **argv);
 int cmd_serve(int argc, char **argv);
 void cmd_serve_print_options(void);
 
+int cmd_simulate(int argc, char **argv);
 int cmd_verify(int argc, char **argv);

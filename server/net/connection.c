@@ -118,9 +118,17 @@ static int on_header_value(http_parser *parser, const char *bytes, size_t size) 
     return 0;
 }
 
+/* Only a member's command can hold a mesh. */
+static size_t body_limit(const Connection *self) {
+    const Request *request = &self->request;
+    bool is_command = request->headers[HEADER_AUTHORIZATION].size &&
+                      strstr(buffer_text(&request->target), "/commands");
+    return is_command ? LIMIT_MESH_BODY_BYTES : LIMIT_BODY_BYTES;
+}
+
 static int refuse_body(Connection *self) {
-    problem_set(&self->problem, PROBLEM_TOO_LARGE, "the body is larger than the limit of %d KiB",
-                LIMIT_BODY_BYTES / 1024);
+    problem_set(&self->problem, PROBLEM_TOO_LARGE, "the body is larger than the limit of %zu KiB",
+                body_limit(self) / 1024);
     return -1;
 }
 
@@ -130,7 +138,7 @@ static int on_head(http_parser *parser) {
          value++)
         while (value->size && strchr(" \t", value->data[value->size - 1]))
             buffer_truncate(value, value->size - 1);
-    if (parser->content_length != ULLONG_MAX && parser->content_length > LIMIT_BODY_BYTES)
+    if (parser->content_length != ULLONG_MAX && parser->content_length > body_limit(self))
         return refuse_body(self);
     if (strcasecmp(buffer_text(&self->request.headers[HEADER_EXPECT]), "100-continue") == 0 &&
         parser->http_minor > 0)
@@ -140,7 +148,7 @@ static int on_head(http_parser *parser) {
 
 static int on_body(http_parser *parser, const char *bytes, size_t size) {
     Connection *self = parser->data;
-    if (self->request.body.size + size > LIMIT_BODY_BYTES)
+    if (self->request.body.size + size > body_limit(self))
         return refuse_body(self);
     buffer_append(&self->request.body, bytes, size);
     return 0;

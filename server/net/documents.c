@@ -4,6 +4,7 @@
 #include "api_limits.h"
 #include "json_in.h"
 #include "json_out.h"
+#include "open_roll.h"
 #include "receipt.h"
 #include "throw.h"
 
@@ -18,6 +19,7 @@ static void write_info(Buffer *out, const char *public_key, int rate) {
     } limits[] = {
         {"head_bytes", LIMIT_HEAD_BYTES},
         {"body_bytes", LIMIT_BODY_BYTES},
+        {"mesh_body_bytes", LIMIT_MESH_BODY_BYTES},
         {"json_depth", JSON_MAX_DEPTH},
         {"notation", NOTATION_MAX_CHARACTERS},
         {"dice_written", NOTATION_MAX_DICE_WRITTEN},
@@ -32,6 +34,10 @@ static void write_info(Buffer *out, const char *public_key, int rate) {
         {"members", LIMIT_MEMBERS},
         {"connections", LIMIT_CONNECTIONS},
         {"page", LIMIT_PAGE},
+        {"solids", TABLE_MAX_SOLIDS},
+        {"solid_triangles", SOLID_MAX_TRIANGLES},
+        {"table_triangles", TABLE_MAX_TRIANGLES},
+        {"table_dice", OPEN_ROLL_MAX_DICE},
         {"requests_per_second", rate},
         {"commands_per_second", rate ? LIMIT_COMMANDS_PER_SECOND : 0},
         {"command_burst", rate ? LIMIT_COMMAND_BURST : 0},

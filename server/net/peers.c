@@ -141,9 +141,9 @@ static void on_receive(Peer *peer, const char *bytes, size_t size) {
         return;
     if (lws_frame_is_binary(peer->socket))
         problem_set(&problem, PROBLEM_BAD_REQUEST, "send JSON in text messages, not binary ones");
-    else if (peer->input.size + size > LIMIT_BODY_BYTES)
-        problem_set(&problem, PROBLEM_TOO_LARGE, "the message is larger than the limit of %d KiB",
-                    LIMIT_BODY_BYTES / 1024);
+    else if (peer->input.size + size > viewer_message_limit(peer->viewer))
+        problem_set(&problem, PROBLEM_TOO_LARGE, "the message is larger than the limit of %zu KiB",
+                    viewer_message_limit(peer->viewer) / 1024);
     if (problem.code) {
         viewer_refuse(peer->viewer, &problem);
         return;

@@ -7,6 +7,7 @@
 #include "json_out.h"
 #include "log.h"
 #include "objects.h"
+#include "room_table.h"
 
 /* With this much waiting a viewer skips frames; with this much it is cut off, and can resume. */
 #define SLOW_BYTES ((size_t)32 << 10)
@@ -96,6 +97,11 @@ void audience_remove(Viewer *viewer) {
     if (--member->connections == 0 && !member->removed) {
         buffer_finish(&member->look);
         announce_presence(viewer, false);
+    }
+    if (member->hand_viewer == viewer || member->connections == 0) {
+        member->hand_viewer = NULL;
+        member->hand_dropped = true;
+        table_review_hands(room);
     }
     member_release(member);
     room_release(room);

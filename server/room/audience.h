@@ -12,6 +12,13 @@ typedef struct {
     bool behind;   /* it has skipped a frame, so that only a full one will do */
 } TrayView;
 
+/* How one viewer stands with the table. */
+typedef struct {
+    uint32_t last_mesh; /* it has been sent every object up to this id */
+    bool reading;       /* the next are being read from the store */
+    bool behind;
+} TableView;
+
 struct Viewer {
     Rooms *rooms;
     Outlet outlet;
@@ -24,6 +31,7 @@ struct Viewer {
     Member *member;
     FrameKind frames;
     TrayView trays[TRAY_COUNT];
+    TableView table;
 
     /* While history is still to send, live messages are held back. */
     int64_t history_sent;
@@ -46,6 +54,9 @@ void viewer_send(Viewer *viewer, bool binary, const Buffer *message);
 bool viewer_is_slow(const Viewer *viewer);
 
 void viewer_close(Viewer *viewer, int code, const char *reason);
+
+/* Starts a task that the connection cannot go on without: it is closed if that fails. */
+void viewer_start_task(Viewer *viewer, void (*first)(Task *task));
 
 /* Enters a viewer, whose `room` and `member` are set, in its room, and takes it out. */
 void audience_add(Viewer *viewer);

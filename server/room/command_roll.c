@@ -14,6 +14,7 @@
 #include "roll_json.h"
 #include "sealed_throw.h"
 #include "secrets.h"
+#include "tabletop.h"
 #include "timestamp.h"
 #include "trays.h"
 
@@ -68,6 +69,15 @@ static void sign(const Task *task, const Roll *roll, RollRecord *record) {
     free(values);
 }
 
+void count_dice_of(RollRecord *record, const Roll *roll) {
+    for (size_t i = 0; i < roll->tally->die_count; i++) {
+        TallyDie die = roll->tally->dice[i];
+        if (die.sides <= LIMIT_STATS_SIDES)
+            buffer_append(&record->counted, &(CountedDie){(int8_t)die.sides, (int8_t)die.value},
+                          sizeof(CountedDie));
+    }
+}
+
 static void seal(Task *task) {
     RoomRoll *self = task->state;
     const Roll *roll = throw_finish(self->sealed.thrown);
@@ -84,12 +94,7 @@ static void seal(Task *task) {
     roll_write_json(&record->details, roll, tray_id_base(tray_of(task), record->n));
     json_text(&record->details, "name", player->name);
     json_bool(&record->details, "sealed", true);
-    for (size_t i = 0; i < roll->tally->die_count; i++) {
-        TallyDie die = roll->tally->dice[i];
-        if (die.sides <= LIMIT_STATS_SIDES)
-            buffer_append(&record->counted, &(CountedDie){(int8_t)die.sides, (int8_t)die.value},
-                          sizeof(CountedDie));
-    }
+    count_dice_of(record, roll);
     write_roll(task_out(task), NULL, place_of(task->room), record, true);
 }
 
@@ -97,6 +102,15 @@ static void show(Task *task) {
     RoomRoll *self = task->state;
     tray_show(task->room, tray_of(task), task->change.roll,
               throw_take_recording(self->sealed.thrown));
+}
+
+RollRecord *plan_roll_record(Task *task) {
+    RollRecord *record = task->change.roll = ALLOC(RollRecord, 1);
+    record->n = task->room->last_n + 1;
+    record->time = task_time(task);
+    memcpy(record->player, task->change.player->id, PLAYER_ID_SIZE);
+    task_add_event(task, "roll.made", record->n);
+    return record;
 }
 
 static void start(Task *task);
@@ -115,14 +129,10 @@ static void plan(Task *task) {
     }
     if (!actor_plan(task, actor, self->server_seed))
         return;
-    RollRecord *record = task->change.roll = ALLOC(RollRecord, 1);
-    record->n = task->room->last_n + 1;
-    record->time = task_time(task);
-    memcpy(record->player, task->change.player->id, PLAYER_ID_SIZE);
+    RollRecord *record = plan_roll_record(task);
     record->visibility = field_choice(task->body, "visibility", visibility_names, VISIBILITY_ALL);
     if (record->visibility == VISIBILITY_ALL && notation_is_secret(self->sealed.notation))
         record->visibility = VISIBILITY_GM;
-    task_add_event(task, "roll.made", record->n);
     task->seal = seal;
     task->committed = show;
     task_commit(task);
@@ -160,24 +170,33 @@ static void start(Task *task) {
     Member *actor;
     if (!actor_find(task, &actor))
         return;
+    uint8_t server_seed[SERVER_SEED_BYTES];
+    if (actor)
+        memcpy(server_seed, actor->record.seed, SERVER_SEED_BYTES);
+    else
+        randombytes_buf(server_seed, SERVER_SEED_BYTES);
+    Macros macros = macros_of(actor);
+    Notation *notation =
+        notation_parse(json_get_text(task->body, "notation", ""), &macros, &task->problem);
+    if (!notation || !roll_check_place(task->body, notation, &task->problem) ||
+        !check_commitment(task, server_seed)) {
+        notation_destroy(notation);
+        task_fail(task);
+        return;
+    }
+    if (roll_is_on_table(task->body)) {
+        start_table_roll(task, actor, notation);
+        return;
+    }
+
     if (!task->state)
         task->state = ALLOC(RoomRoll, 1);
     task->release = release;
     RoomRoll *self = task->state;
     sealed_throw_finish(&self->sealed);
     self->by_newcomer = !actor;
-    if (actor)
-        memcpy(self->server_seed, actor->record.seed, SERVER_SEED_BYTES);
-    else
-        randombytes_buf(self->server_seed, SERVER_SEED_BYTES);
-
-    Macros macros = macros_of(actor);
-    self->sealed.notation =
-        notation_parse(json_get_text(task->body, "notation", ""), &macros, &task->problem);
-    if (!self->sealed.notation || !check_commitment(task, self->server_seed)) {
-        task_fail(task);
-        return;
-    }
+    self->sealed.notation = notation;
+    memcpy(self->server_seed, server_seed, SERVER_SEED_BYTES);
     receipt_throw_seed(self->sealed.seed, self->server_seed,
                        json_get_text(task->body, "nonce", NULL),
                        notation_canonical(self->sealed.notation));
@@ -185,14 +204,12 @@ static void start(Task *task) {
     task_throw(task, advance, thrown);
 }
 
-static const char *const places[] = {"tray", NULL};
-
 static const Field fields[] = {
     {"notation", FIELD_TEXT, true},
     {"visibility", FIELD_CHOICE, .choices = visibility_names},
     {"nonce", FIELD_LINE, .limit = LIMIT_NONCE_CHARACTERS},
     {"commitment", FIELD_TEXT},
-    {"on", FIELD_CHOICE, .choices = places},
+    FIELDS_OF_ROLL_PLACE,
     FIELD_AS,
     {0},
 };

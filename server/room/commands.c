@@ -3,6 +3,9 @@
 #include <string.h>
 
 #include "alloc.h"
+#include "fingerprint.h"
+#include "json_in.h"
+#include "room_table.h"
 #include "text.h"
 
 /* How much of one member's commands may wait, counting each with its task. */
@@ -27,11 +30,17 @@ static const CommandRow rows[] = {
     {"room.set", &command_room_set, ROLE_GM},
 };
 
+static const TableCommand *table_command_of(const Task *task) {
+    return table_command_named(json_get_text(task->body, "type", NULL));
+}
+
 static const CommandRow *row_of(const Task *task) {
+    /* The table has its own list, which scenes use too. */
+    static const CommandRow of_the_table = {.role = ROLE_PLAYER};
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         if (json_text_is(task->body, "type", rows[i].type))
             return &rows[i];
-    return NULL;
+    return table_command_of(task) ? &of_the_table : NULL;
 }
 
 static void refuse_type(Task *task) {
@@ -39,6 +48,8 @@ static void refuse_type(Task *task) {
     Buffer known = {0};
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         buffer_format(&known, "%s%s", i ? ", " : "", rows[i].type);
+    for (const TableCommand *command = table_commands; command->type; command++)
+        buffer_format(&known, ", %s", command->type);
     if (type && text_check_line(type, "type", LIMIT_NAME_CHARACTERS, &task->problem))
         TASK_REFUSE(task, PROBLEM_BAD_REQUEST, "there is no command \"%s\"; the types are: %s",
                     type, known.data);
@@ -49,19 +60,24 @@ static void refuse_type(Task *task) {
 
 static void start(Task *task) {
     const CommandRow *row = row_of(task);
+    const TableCommand *on_table = table_command_of(task);
     cJSON_DeleteItemFromObjectCaseSensitive(task->body, "type");
-    if (!task_read_body(task, row->command->fields))
+    if (!task_read_body(task, on_table ? on_table->fields : row->command->fields))
         return;
+    bool is_stored = on_table ? !on_table->is_gesture || task->ask.key : !row->is_fleeting;
     RateLimit limit = {LIMIT_COMMANDS_PER_SECOND, LIMIT_COMMAND_BURST};
     double wait = rate_wait(task->member->commands, limit, rooms_now(task->rooms));
-    if (wait > 0 && task->rooms->def.limits_rates && !row->is_fleeting) {
+    if (wait > 0 && task->rooms->def.limits_rates && is_stored) {
         task->retry_seconds = wait;
         TASK_REFUSE(task, PROBLEM_RATE_LIMITED,
                     "a member may send %d commands a second, in bursts of %d: slow down",
                     LIMIT_COMMANDS_PER_SECOND, LIMIT_COMMAND_BURST);
         return;
     }
-    row->command->start(task);
+    if (on_table)
+        table_run_command(task, on_table);
+    else
+        row->command->start(task);
 }
 
 static void check_role(Task *task) {
@@ -89,6 +105,23 @@ static void repeat_or_start(Task *task) {
         check_role(task);
 }
 
+static bool take_fingerprint(Task *task) {
+    /* A plain hash of a password would be a quick way to guess it from a stolen database. */
+    fingerprint_of(task->change.answer.fingerprint, task->body,
+                   json_get(task->body, "password") ? task->ask.token : NULL);
+    return true;
+}
+
+static void look_for_answer(Task *task) {
+    task_time(task);
+    task_read(task, find_answer, repeat_or_start);
+}
+
+/* Too long to work through on the rooms' thread. */
+static bool is_large(const Task *task) {
+    return task->ask.body_size > LIMIT_BODY_BYTES;
+}
+
 static void check_key(Task *task) {
     if (!task->ask.key) {
         check_role(task);
@@ -97,11 +130,22 @@ static void check_key(Task *task) {
     AnswerRecord *answer = &task->change.answer;
     answer->key = task->ask.key;
     memcpy(answer->player, task->member->record.id, PLAYER_ID_SIZE);
-    /* A plain hash of a password would be a quick way to guess it from a stolen database. */
-    fields_fingerprint(answer->fingerprint, task->body,
-                       json_get(task->body, "password") ? task->ask.token : NULL);
-    task_time(task);
-    task_read(task, find_answer, repeat_or_start);
+    if (is_large(task)) {
+        task_simulate(task, take_fingerprint, look_for_answer);
+        return;
+    }
+    take_fingerprint(task);
+    look_for_answer(task);
+}
+
+/* A roll on the table holds up only its sender's next roll, and whatever reuses its key. */
+static void await_roll(Task *task) {
+    const Task *roll = task->member->rolling.holder;
+    bool same_key = roll && roll->ask.key && task->ask.key && !strcmp(roll->ask.key, task->ask.key);
+    if (same_key || json_text_is(task->body, "type", "roll"))
+        task_enter(task, &task->member->rolling, check_key);
+    else
+        check_key(task);
 }
 
 static bool key_is_good(const char *key, Problem *problem) {
@@ -121,7 +165,7 @@ static void line_up(Task *task) {
     } else {
         task->waiting_bytes = sizeof *task + task->ask.body_size;
         member->waiting_bytes += task->waiting_bytes;
-        task_enter(task, &member->gate, check_key);
+        task_enter(task, &member->gate, await_roll);
     }
 }
 
@@ -141,9 +185,29 @@ static bool unwrap(Task *task) {
     return true;
 }
 
-static void receive_command(Task *task) {
+static void refuse_length(Problem *problem) {
+    problem_set(problem, PROBLEM_TOO_LARGE,
+                "the command is larger than the limit of %d KiB, which only one with a \"mesh\" "
+                "may pass",
+                LIMIT_BODY_BYTES / 1024);
+}
+
+bool command_may_be_so_long(const char *text, size_t size, Problem *problem) {
+    static const char name[] = "\"mesh\"";
+    if (size <= LIMIT_BODY_BYTES || memmem(text, size, name, strlen(name)))
+        return true;
+    refuse_length(problem);
+    return false;
+}
+
+static void dispatch(Task *task) {
     if (!task_read_body(task, NULL))
         return;
+    if (is_large(task) && !cJSON_IsObject(json_get(task->body, "mesh"))) {
+        refuse_length(&task->problem);
+        task_fail(task);
+        return;
+    }
     const CommandRow *row = row_of(task);
     if (!row)
         refuse_type(task);
@@ -153,6 +217,20 @@ static void receive_command(Task *task) {
         check_role(task);
     else
         line_up(task);
+}
+
+static bool parse_body(Task *task) {
+    const Ask *ask = &task->ask;
+    if (command_may_be_so_long(ask->body, ask->body_size, &task->problem))
+        task->body = json_parse(ask->body, ask->body_size, &task->problem);
+    return true;
+}
+
+static void receive_command(Task *task) {
+    if (!task->body && is_large(task))
+        task_simulate(task, parse_body, dispatch);
+    else
+        dispatch(task);
 }
 
 void rooms_command(Rooms *rooms, const Ask *ask) {

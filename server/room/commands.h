@@ -36,3 +36,14 @@ bool plan_newcomer(Task *task, const char *name, Role role, const uint8_t *seed)
 
 /* A member's macros, for the notation. `member` may be NULL. */
 Macros macros_of(const Member *member);
+
+/* A first, quick look at a command's text, which is enough to refuse most that are too long. */
+bool command_may_be_so_long(const char *text, size_t size, Problem *problem);
+
+/* What the two kinds of roll share. The first is for the room's turn, after actor_plan: it adds a
+ * public roll and its event to the change. The second counts its dice in the statistics. */
+RollRecord *plan_roll_record(Task *task);
+void count_dice_of(RollRecord *record, const Roll *roll);
+
+/* Goes on with a `roll` that is to be on the table, and takes over its notation. */
+void start_table_roll(Task *task, const Member *actor, Notation *notation);

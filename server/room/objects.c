@@ -48,7 +48,7 @@ void write_roll(Buffer *out, const char *key, Place place, const RollRecord *rol
     json_text(out, "next_commitment", buffer_text(&roll->next_commitment));
     if (roll->revealed)
         json_bool(out, "revealed", true);
-    if (visible) {
+    if (visible && roll->receipt.size) {
         json_text(out, "receipt", buffer_text(&roll->receipt));
         write_taken_text(out, "receipt_url",
                          alloc_format("%s/v1/receipts/%s-%" PRId64 "-%s", place.base_url,

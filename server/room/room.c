@@ -7,6 +7,7 @@
 #include "alloc.h"
 #include "api_limits.h"
 #include "audience.h"
+#include "room_table.h"
 #include "secrets.h"
 #include "trays.h"
 
@@ -14,6 +15,7 @@ Room *room_create(Rooms *rooms, const char *id) {
     Room *room = ALLOC(Room, 1);
     snprintf(room->id, sizeof room->id, "%s", id);
     room->rooms = rooms;
+    room->table = room_table_create();
     room->first_tick = rooms_tick(rooms);
     return room;
 }
@@ -22,6 +24,7 @@ void room_destroy(Room *room) {
     for (size_t i = 0; i < room->member_count; i++)
         member_release(room->members[i]);
     trays_destroy(room);
+    room_table_destroy(room->table);
     room_record_finish(&room->record);
     free(room->members);
     free(room->tokens);
@@ -153,7 +156,9 @@ static void remove_player(Room *room, const char *id) {
     member_release(member);
 }
 
-void room_restore(Room *room, RoomImage *image) {
+bool room_restore(Room *room, RoomImage *image) {
+    if (!room_table_restore(room, &image->table))
+        return false;
     room->state = ROOM_PRESENT;
     room->record = room_record_copy(&image->room);
     room->last_seq = image->last_seq;
@@ -173,6 +178,7 @@ void room_restore(Room *room, RoomImage *image) {
         APPEND(owner->macros, owner->macro_count, owner->macro_capacity, *macro);
         *macro = (MacroRecord){0};
     }
+    return true;
 }
 
 void room_apply(Room *room, const Change *change) {
@@ -196,4 +202,6 @@ void room_apply(Room *room, const Change *change) {
         room->last_seq = event->seq;
         audience_send_event(room, event, event->roll ? change->roll : NULL);
     }
+    if (change->room || change->player)
+        table_review_hands(room);
 }

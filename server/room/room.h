@@ -14,6 +14,7 @@
 typedef struct Task Task;
 typedef struct Room Room;
 typedef struct Tray Tray;
+typedef struct RoomTable RoomTable;
 
 /* Lets tasks through one at a time, in order. Zeroed is open. */
 typedef struct {
@@ -28,7 +29,10 @@ typedef struct {
     bool removed;
     int holds; /* the roster's, and one for each task and viewer: it is freed at 0 */
     int connections;
-    Gate gate; /* a member's commands run one at a time */
+    Gate gate;    /* a member's commands run one at a time */
+    Gate rolling; /* and so do their rolls, though one on the table lets other commands by */
+    const Viewer *hand_viewer; /* the connection of their last `grab`, only to compare */
+    bool hand_dropped;
     size_t waiting_bytes;
     Rate commands;
     Rate looks;
@@ -58,6 +62,7 @@ struct Room {
     Viewer **viewers;
     size_t viewer_count, viewer_capacity;
     Tray *trays[TRAY_COUNT]; /* NULL where nothing shows */
+    RoomTable *table;
     int64_t first_tick;
     bool moving;
     TAILQ_ENTRY(Room) moving_link;
@@ -72,12 +77,14 @@ TAILQ_HEAD(RoomList, Room);
 struct Rooms {
     RoomsDef def;
     Workers *throwers;
+    Workers *simulators;
     Workers *hashers;
     Lane outside_throws;
     Lane outside_passwords;
     size_t outside_throw_count;
     size_t password_count;
     size_t task_count;
+    size_t moving_table_count;
     bool stopping;
     atomic_bool hurrying;
 
@@ -98,14 +105,15 @@ int64_t rooms_tick(const Rooms *rooms);
 Room *rooms_hold(Rooms *rooms, const char *id, bool *is_new);
 void room_release(Room *room);
 
-/* Keeps the room in memory, and on the timer, until its dice have stopped. */
+/* Keeps the room in memory, and on the timer, until its dice and its table have stopped. */
 void room_set_moving(Room *room);
 
 Room *room_create(Rooms *rooms, const char *id);
 void room_destroy(Room *room);
 
-/* Fills an empty room from what the store held, whose macros it takes over. */
-void room_restore(Room *room, RoomImage *image);
+/* Fills an empty room from what the store held, whose macros it takes over. False, with the
+ * room left absent, if that is damaged. */
+bool room_restore(Room *room, RoomImage *image);
 
 /* Makes a committed change in memory, and tells the viewers. */
 void room_apply(Room *room, const Change *change);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "alloc.h"
-#include "room.h"
+#include "room_table.h"
 #include "trays.h"
 
 /* A room that nobody uses stays in memory this long, unless this many others are waiting too. */
@@ -17,7 +17,9 @@ Rooms *rooms_create(const RoomsDef *def) {
     Rooms *rooms = ALLOC(Rooms, 1);
     rooms->def = *def;
     rooms->throwers = workers_create(&(WorkersDef){"throw", def->thread_count, NULL, def->mailbox});
-    /* A hash cannot be cut into slices, so it stays off the threads that throw. */
+    /* Neither a cut nor a hash can be done in slices, so they stay off the threads that throw. */
+    rooms->simulators =
+        workers_create(&(WorkersDef){"table", def->thread_count, NULL, def->mailbox});
     rooms->hashers = workers_create(&(WorkersDef){"password", 1, NULL, def->mailbox});
     TAILQ_INIT(&rooms->unused);
     TAILQ_INIT(&rooms->moving);
@@ -31,13 +33,14 @@ static void destroy_node(void *room) {
 void rooms_destroy(Rooms *rooms) {
     assert(!rooms_are_busy(rooms));
     workers_destroy(rooms->throwers);
+    workers_destroy(rooms->simulators);
     workers_destroy(rooms->hashers);
     tdestroy(rooms->by_id, destroy_node);
     free(rooms);
 }
 
 bool rooms_are_busy(const Rooms *rooms) {
-    return rooms->task_count > 0;
+    return rooms->task_count > 0 || rooms->moving_table_count > 0;
 }
 
 void rooms_stop(Rooms *rooms, bool hurry) {
@@ -108,7 +111,8 @@ static double play(Rooms *rooms) {
     rooms->played_tick = tick;
     for (Room *room; (room = next);) {
         next = TAILQ_NEXT(room, moving_link);
-        if (trays_play(room, tick))
+        bool playing = trays_play(room, tick);
+        if (table_play(room, tick) || playing)
             continue;
         room->moving = false;
         TAILQ_REMOVE(&rooms->moving, room, moving_link);

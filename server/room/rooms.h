@@ -23,7 +23,7 @@ typedef struct {
     const DiceBag *bag;
     const ReceiptKey *key;
     const char *base_url; /* of invites and receipts, with no final slash */
-    int thread_count;     /* for throws */
+    int thread_count;     /* for throws, and as many for tables */
     bool limits_rates;
     Clock clock;
 } RoomsDef;
@@ -45,9 +45,12 @@ typedef struct {
     void *context;
 } Caller;
 
+typedef struct Viewer Viewer;
+
 /* A request, as it came. Each function below reads the parts that it needs, and copies them. */
 typedef struct {
     Caller caller;
+    Viewer *viewer; /* the connection that it came by, if any; the caller holds it */
     const char *room;
     const char *token;
     const char *key; /* for idempotency */
@@ -71,7 +74,7 @@ void rooms_destroy(Rooms *rooms);
  * here, and again by the time that it returns, which is infinite if nothing is due. */
 double rooms_advance(Rooms *rooms);
 
-/* Whether any reply is still owed. */
+/* Whether any reply is still owed, or a table has yet to be saved. */
 bool rooms_are_busy(const Rooms *rooms);
 
 /* Refuses every later request. With `hurry`, unfinished throws are refused too. */
@@ -93,6 +96,8 @@ void rooms_one_roll(Rooms *rooms, const Ask *ask);
 void rooms_list_rolls(Rooms *rooms, const Ask *ask);
 void rooms_list_events(Rooms *rooms, const Ask *ask);
 void rooms_stats(Rooms *rooms, const Ask *ask);
+void rooms_table(Rooms *rooms, const Ask *ask);
+void rooms_table_mesh(Rooms *rooms, const Ask *ask);
 
 /* Writes a refusal as the member "error" of an open object. */
 void reply_write_error(Buffer *out, const Reply *reply);

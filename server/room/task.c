@@ -8,6 +8,8 @@
 #include "api_limits.h"
 #include "audience.h"
 #include "json_in.h"
+#include "log.h"
+#include "room_table.h"
 #include "secrets.h"
 
 /* How much work may wait. Throws in rooms need no bound of their own: each member has one. */
@@ -42,10 +44,12 @@ static void task_destroy(Task *task) {
     if (task->member) {
         task->member->waiting_bytes -= task->waiting_bytes;
         task_leave(task, &task->member->gate);
+        task_leave(task, &task->member->rolling);
         member_release(task->member);
     }
     if (task->room) {
         task_leave(task, &task->room->turn);
+        task_leave(task, &task->room->table->gate);
         room_release(task->room);
     }
     task->rooms->task_count--;
@@ -153,7 +157,7 @@ void task_leave(Task *task, Gate *gate) {
         mailbox_post(task->rooms->def.mailbox, next);
 }
 
-static bool refuse_while_stopping(Problem *problem) {
+bool refuse_while_stopping(Problem *problem) {
     return REFUSE(problem, PROBLEM_UNAVAILABLE, "the server is stopping: try again in a moment");
 }
 
@@ -181,6 +185,17 @@ void task_throw(Task *task, Slice slice, Step next) {
     task->slice = slice;
     workers_submit(rooms->throwers, task->room ? &task->room->throws : &rooms->outside_throws,
                    suspend(task, run_slice, next));
+}
+
+static bool run_to_the_end(Job *job, void *tool) {
+    (void)tool;
+    return task_of(job)->slice(task_of(job));
+}
+
+void task_simulate(Task *task, Slice slice, Step next) {
+    task->slice = slice;
+    workers_submit(task->rooms->simulators, &task->room->table->lane,
+                   suspend(task, run_to_the_end, next));
 }
 
 void task_hash(Task *task, Slice slice, Step next) {
@@ -300,8 +315,10 @@ static void finish_load(Job *job) {
     Load *load = OWNER_OF(job, Load, job);
     Room *room = load->room;
     room->state = ROOM_ABSENT;
-    if (load->found && !job->failed)
-        room_restore(room, &load->image);
+    if (load->found && !job->failed && !room_restore(room, &load->image)) {
+        log_line(LOG_ERROR, "the stored table of room %.6s… is damaged", room->id);
+        job->failed = true;
+    }
     JobQueue waiting = job_queue_take(&room->awaiting_load);
     for (Job *next; (next = job_queue_pop(&waiting));) {
         next->failed = job->failed;
@@ -334,6 +351,17 @@ static void enter_room(Task *task, const char *id, Step first) {
         job_queue_push(&room->awaiting_load, suspend(task, NULL, first));
     else
         task_go(task, first);
+}
+
+static void ignore_reply(void *context, const Reply *reply) {
+    (void)context, (void)reply;
+}
+
+Task *task_create_own(Room *room) {
+    Task *task = task_create(room->rooms, &(Ask){.caller.reply = ignore_reply});
+    task->room = room;
+    room->holds++;
+    return task;
 }
 
 void task_start_outside(Rooms *rooms, const Ask *ask, Step first) {

@@ -50,6 +50,10 @@ void task_start_outside(Rooms *rooms, const Ask *ask, Step first);
 void task_start_in_room(Rooms *rooms, const Ask *ask, Step first);
 void task_start_as_member(Rooms *rooms, const Ask *ask, Role role, Step first);
 
+/* A task of a held room's own, which nobody asked for and nobody is answered. It has yet to go on.
+ */
+Task *task_create_own(Room *room);
+
 /* Parses the body, which must be an object or nothing, and checks it if there are `fields`. False
  * if that refused the task. */
 bool task_read_body(Task *task, const Field *fields);
@@ -58,6 +62,7 @@ bool task_read_body(Task *task, const Field *fields);
 void task_go(Task *task, Step next);
 void task_enter(Task *task, Gate *gate, Step next);
 void task_throw(Task *task, Slice slice, Step next);
+void task_simulate(Task *task, Slice slice, Step next); /* it may touch the table too */
 void task_hash(Task *task, Slice slice, Step next);
 void task_read(Task *task, Query query, Step next);
 
@@ -72,6 +77,9 @@ void task_answer(Task *task);
 void task_commit(Task *task);
 void task_fail(Task *task); /* with its `problem` */
 #define TASK_REFUSE(task, ...) (problem_set(&(task)->problem, __VA_ARGS__), task_fail(task))
+
+/* False, with a problem that says so. */
+bool refuse_while_stopping(Problem *problem);
 
 /* Where the answer is written. */
 static inline Buffer *task_out(Task *task) {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "alloc.h"
-#include "audience.h"
+#include "channel.h"
 #include "json_out.h"
 #include "objects.h"
 
@@ -14,7 +14,6 @@
 #define ID_TRAY_SHIFT 27
 #define ID_ROLLS 1024
 
-#define SPEED_DECIMALS 3
 #define SIZE_DECIMALS 3
 
 typedef struct {
@@ -42,14 +41,6 @@ struct Tray {
     FrameEncoder *encoder;
     Buffer message;
 };
-
-/* One tick's frame in each of its forms, each written only when someone needs it. */
-typedef struct {
-    uint32_t tick;
-    const FrameBody *moved;
-    size_t moved_count;
-    Buffer forms[FRAMES_NONE][2]; /* by kind, and by whether it is full */
-} FrameForms;
 
 uint32_t tray_id_base(int tray, int64_t n) {
     return ID_FIRST + ((uint32_t)tray << ID_TRAY_SHIFT) +
@@ -95,23 +86,15 @@ static void write_body(Buffer *out, const Tray *tray, TrayBody body) {
     json_integer(out, "place", body.place);
 }
 
-static Buffer *begin(Tray *tray, const char *type, uint32_t tick) {
-    message_begin(&tray->message, type);
-    json_integer(&tray->message, "tick", tick);
-    return &tray->message;
-}
-
 static const Buffer *added_message(Tray *tray, TrayBody body, uint32_t tick) {
-    write_body(begin(tray, "body.added", tick), tray, body);
+    write_body(message_begin_at(&tray->message, "body.added", tick), tray, body);
     json_close(&tray->message, '}');
     return &tray->message;
 }
 
-/* A message whose one other member is a number. */
 static const Buffer *short_message(Tray *tray, const char *type, const char *key, int64_t number,
                                    uint32_t tick) {
-    json_integer(begin(tray, type, tick), key, number);
-    json_close(&tray->message, '}');
+    write_short_message(&tray->message, type, key, number, tick);
     return &tray->message;
 }
 
@@ -123,50 +106,17 @@ static void broadcast(const Tray *tray, const Buffer *message, bool may_skip) {
     }
 }
 
-static void write_json_frame(Buffer *out, const Tray *tray, uint32_t tick, const FrameBody *bodies,
-                             size_t count) {
-    message_begin(out, "frame");
-    json_integer(out, "tick", tick);
-    json_integer(out, "tray", tray->index);
-    json_open(out, "bodies", '[');
-    for (size_t i = 0; i < count; i++) {
-        json_open(out, NULL, '{');
-        json_integer(out, "id", bodies[i].id);
-        json_pose(out, bodies[i].pose);
-        json_close(out, '}');
-    }
-    json_close(out, ']');
-    json_raw(out, "cloths", "[]");
-    json_close(out, '}');
-}
-
-static void send_frame(const Tray *tray, Viewer *viewer, FrameForms *frame) {
-    bool full = viewer->trays[tray->index].behind;
-    bool binary = viewer->frames == FRAMES_BINARY;
-    Buffer *form = &frame->forms[viewer->frames][full];
-    if (!form->size && binary && full)
-        frame_encode_full(tray->encoder, frame->tick, form);
-    else if (!form->size && !binary && (full || frame->moved_count))
-        write_json_frame(form, tray, frame->tick, full ? tray->poses : frame->moved,
-                         full ? tray->count : frame->moved_count);
-    if (form->size)
-        viewer_send(viewer, binary, form);
-    viewer->trays[tray->index].behind = false;
-}
-
-static void finish_forms(FrameForms *frame) {
-    for (int kind = 0; kind < FRAMES_NONE; kind++) {
-        buffer_finish(&frame->forms[kind][false]);
-        buffer_finish(&frame->forms[kind][true]);
-    }
+static ChannelFrame frame_of(const Tray *tray, uint32_t tick) {
+    return (ChannelFrame){CHANNEL_OF_TRAY(tray->index), tray->encoder, tick, tray->poses,
+                          tray->count};
 }
 
 /* Sends a full frame to a viewer that needs one, however slow it is. */
 static void bring_level(const Tray *tray, Viewer *viewer, uint32_t tick) {
-    FrameForms frame = {tick};
+    ChannelFrame frame = frame_of(tray, tick);
     if (viewer->trays[tray->index].behind && tray->count)
-        send_frame(tray, viewer, &frame);
-    finish_forms(&frame);
+        channel_frame_send(&frame, viewer, &viewer->trays[tray->index].behind);
+    channel_frame_finish(&frame);
 }
 
 static void land_for(Tray *tray, Viewer *viewer, uint32_t tick) {
@@ -214,8 +164,6 @@ static void remove_body(Tray *tray, uint32_t id, uint32_t tick) {
 }
 
 static void play_cue(Tray *tray, const Cue *cue, uint32_t tick) {
-    static const char *const surfaces[] = {
-        [SURFACE_FLOOR] = "floor", [SURFACE_WALL] = "wall", [SURFACE_DIE] = "die"};
     uint32_t id = tray_id_base(tray->index, tray->n) + cue->body;
     if (cue->type == CUE_ADDED) {
         add_body(tray, cue, id, tick);
@@ -226,17 +174,12 @@ static void play_cue(Tray *tray, const Cue *cue, uint32_t tick) {
         return;
     }
     bool is_impact = cue->type == CUE_IMPACT;
-    Buffer *out = begin(tray, is_impact ? "impact" : "body.cocked", tick);
-    json_integer(out, "id", id);
-    if (is_impact) {
-        json_text(out, "surface", surfaces[cue->impact.surface]);
-        json_decimal(out, "speed", cue->impact.speed, SPEED_DECIMALS);
-        json_vec3(out, "position", pose_apply(tray_pose(tray->index), cue->impact.position));
-    } else {
-        json_text(out, "reason", cue->type == CUE_BLANK ? "blank" : "cocked");
-    }
-    json_close(out, '}');
-    broadcast(tray, out, is_impact);
+    if (is_impact)
+        write_impact(&tray->message, id, cue->impact.surface, cue->impact.speed,
+                     pose_apply(tray_pose(tray->index), cue->impact.position), tick);
+    else
+        write_cocked(&tray->message, id, cue->type, tick);
+    broadcast(tray, &tray->message, is_impact);
 }
 
 static void play_poses(Tray *tray, RecordedFrame recorded, uint32_t tick) {
@@ -248,9 +191,10 @@ static void play_poses(Tray *tray, RecordedFrame recorded, uint32_t tick) {
         moved[i] = (FrameBody){base + pose.body, pose_compose(place, pose.pose)};
         tray->poses[index_of(tray, moved[i].id)] = moved[i];
     }
-    FrameForms frame = {tick, moved, recorded.pose_count};
-    frame_encode(tray->encoder, tick, moved, recorded.pose_count,
-                 &frame.forms[FRAMES_BINARY][false]);
+    ChannelFrame frame = frame_of(tray, tick);
+    frame.moved = moved;
+    frame.moved_count = recorded.pose_count;
+    channel_frame_encode(&frame);
     for (size_t i = 0; i < tray->room->viewer_count; i++) {
         Viewer *viewer = tray->room->viewers[i];
         if (!viewer->trays[tray->index].shown)
@@ -258,9 +202,9 @@ static void play_poses(Tray *tray, RecordedFrame recorded, uint32_t tick) {
         if (viewer_is_slow(viewer))
             viewer->trays[tray->index].behind = true;
         else
-            send_frame(tray, viewer, &frame);
+            channel_frame_send(&frame, viewer, &viewer->trays[tray->index].behind);
     }
-    finish_forms(&frame);
+    channel_frame_finish(&frame);
     free(moved);
 }
 

@@ -7,10 +7,11 @@
 #include "alloc.h"
 #include "api_limits.h"
 #include "audience.h"
+#include "commands.h"
 #include "json_in.h"
 #include "json_out.h"
 #include "objects.h"
-#include "task.h"
+#include "room_table.h"
 #include "trays.h"
 
 /* History is read and sent about this much at a time. */
@@ -99,13 +100,10 @@ static Ask ask_for(Viewer *viewer, cJSON *message, void (*reply)(void *, const R
     *pending = (Pending){viewer, print_ref(json_get(message, "ref"))};
     viewer->holds++;
     return (Ask){.caller = {reply, pending},
+                 .viewer = viewer,
                  .room = viewer->room_id,
                  .token = viewer->token,
                  .parsed = message};
-}
-
-static Viewer *viewer_of(const Task *task) {
-    return ((const Pending *)task->ask.caller.context)->viewer;
 }
 
 static void finish_pending(Pending *pending) {
@@ -157,7 +155,7 @@ static void query_history(Task *task, Database *database) {
 }
 
 static void send_history(Task *task) {
-    Viewer *viewer = viewer_of(task);
+    Viewer *viewer = task->ask.viewer;
     const History *history = task->state;
     viewer->reading_history = false;
     viewer->history_sent = history->range.after;
@@ -170,7 +168,7 @@ static void send_history(Task *task) {
 }
 
 static void read_history(Task *task) {
-    const Viewer *viewer = viewer_of(task);
+    const Viewer *viewer = task->ask.viewer;
     History *history = task->state = ALLOC(History, 1);
     task->release = release_history;
     *history = (History){.place = place_of(task->room),
@@ -180,12 +178,19 @@ static void read_history(Task *task) {
     task_read(task, query_history, send_history);
 }
 
-void viewer_drained(Viewer *viewer) {
-    if (viewer->closed || viewer->reading_history || viewer->history_sent >= viewer->history_end)
-        return;
-    viewer->reading_history = true;
+void viewer_start_task(Viewer *viewer, Step first) {
     Ask ask = ask_for(viewer, NULL, close_if_refused);
-    task_start_as_member(viewer->rooms, &ask, ROLE_WATCHER, read_history);
+    task_start_as_member(viewer->rooms, &ask, ROLE_WATCHER, first);
+}
+
+void viewer_drained(Viewer *viewer) {
+    if (viewer->closed || !viewer->room || viewer->reading_history)
+        return;
+    viewer->reading_history = viewer->history_sent < viewer->history_end;
+    if (viewer->reading_history)
+        viewer_start_task(viewer, read_history);
+    else
+        table_catch_up(viewer);
 }
 
 static void send_welcome(Viewer *viewer) {
@@ -201,7 +206,8 @@ static void send_welcome(Viewer *viewer) {
     json_integer(&out, "tick", trays_clock(room));
     json_text(&out, "public_key", viewer->rooms->def.key->text);
     trays_write(&out, viewer);
-    json_raw(&out, "objects", "[]");
+    room_table_write(&out, room);
+    viewer->table.behind = room->table->count > 0;
     json_close(&out, '}');
     viewer_send(viewer, false, &out);
     buffer_finish(&out);
@@ -230,7 +236,7 @@ static void welcome(Task *task) {
         {"after", FIELD_COUNT},         {"frames", FIELD_CHOICE, .choices = frame_names},
         {"frame_version", FIELD_COUNT}, {0},
     };
-    Viewer *viewer = viewer_of(task);
+    Viewer *viewer = task->ask.viewer;
     Room *room = task->room;
     cJSON_DeleteItemFromObjectCaseSensitive(task->body, "ref");
     if (!fields_check(task->body, fields, &task->problem) || !check_hello(task, &task->problem)) {
@@ -281,10 +287,18 @@ static void receive_command(Viewer *viewer, cJSON *message, size_t size) {
     cJSON_Delete(message);
 }
 
+size_t viewer_message_limit(const Viewer *viewer) {
+    return viewer->token ? LIMIT_MESH_BODY_BYTES : LIMIT_BODY_BYTES;
+}
+
 void viewer_receive(Viewer *viewer, const char *text, size_t size) {
     if (viewer->closed)
         return;
     Problem problem;
+    if (!command_may_be_so_long(text, size, &problem)) {
+        viewer_refuse(viewer, &problem);
+        return;
+    }
     cJSON *message = json_parse(text, size, &problem);
     if (!message && viewer->token)
         send_reply(viewer, NULL, &(Reply){.problem = &problem});

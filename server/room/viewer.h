@@ -15,16 +15,17 @@ typedef struct {
     void *context;
 } Outlet;
 
-typedef struct Viewer Viewer;
-
 Viewer *viewer_create(Rooms *rooms, const char *room, Outlet outlet);
 
 /* The connection is gone: its outlet is not used again. Commands already received still run. */
 void viewer_destroy(Viewer *viewer);
 
+/* The longest message that is worth collecting for it, in bytes. */
+size_t viewer_message_limit(const Viewer *viewer);
+
 void viewer_receive(Viewer *viewer, const char *text, size_t size);
 
-/* Everything sent so far has left. History is sent only as fast as this is called. */
+/* Everything sent so far has left. History and meshes are sent only as fast as this is called. */
 void viewer_drained(Viewer *viewer);
 
 /* The time allowed for `hello` is up. */

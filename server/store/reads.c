@@ -106,6 +106,22 @@ static void get_macros(Database *database, const char *room, RoomImage *image) {
     }
 }
 
+static void get_table(Database *database, const char *room, TableRecord *table) {
+    table->next_id = 1;
+    Row row = {QUERY(database, "SELECT next_id, poses FROM tables WHERE room = ?", TEXT(room))};
+    while (next_row(database, &row)) {
+        table->next_id = (uint32_t)take_integer(&row);
+        take_buffer(&row, &table->poses);
+    }
+    row.statement = QUERY(
+        database, "SELECT id, description FROM objects WHERE room = ? ORDER BY id", TEXT(room));
+    while (next_row(database, &row)) {
+        ObjectRecord object = {(uint32_t)take_integer(&row)};
+        take_buffer(&row, &object.description);
+        APPEND(table->added, table->added_count, table->added_capacity, object);
+    }
+}
+
 bool store_get_room(Database *database, const char *room, RoomImage *image) {
     Row row = {QUERY(database,
                      "SELECT name, password_hash, closed, table_locked,"
@@ -123,6 +139,7 @@ bool store_get_room(Database *database, const char *room, RoomImage *image) {
     get_players(database, room, image);
     get_tokens(database, room, image);
     get_macros(database, room, image);
+    get_table(database, room, &image->table);
     sqlite3_reset(row.statement);
     return true;
 }
@@ -191,6 +208,22 @@ void store_each_event(Database *database, StoreRange range,
     sqlite3_reset(row.statement);
     buffer_finish(&event.members);
     roll_record_finish(&roll);
+}
+
+void store_each_mesh(Database *database, StoreRange range,
+                     bool (*visit)(void *context, uint32_t id, const Buffer *mesh), void *context) {
+    Row row = {QUERY(database,
+                     "SELECT id, mesh FROM objects WHERE room = ? AND id > ? AND id <= ?"
+                     " ORDER BY id",
+                     TEXT(range.room), INTEGER(range.after), INTEGER(range.last))};
+    Buffer mesh = {0};
+    for (bool more = true; more && next_row(database, &row);) {
+        uint32_t id = (uint32_t)take_integer(&row);
+        take_buffer(&row, &mesh);
+        more = visit(context, id, &mesh);
+    }
+    sqlite3_reset(row.statement);
+    buffer_finish(&mesh);
 }
 
 void store_each_count(Database *database, const char *room, const char *player,

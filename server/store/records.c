@@ -40,7 +40,19 @@ void roll_record_finish(RollRecord *roll) {
     buffer_finish(&roll->counted);
 }
 
+static void table_record_finish(TableRecord *table) {
+    for (size_t i = 0; i < table->added_count; i++) {
+        buffer_finish(&table->added[i].description);
+        buffer_finish(&table->added[i].mesh);
+    }
+    buffer_finish(&table->poses);
+    free(table->added);
+    free(table->removed);
+}
+
 void change_finish(Change *change) {
+    if (change->table)
+        table_record_finish(change->table);
     if (change->room)
         room_record_finish(change->room);
     if (change->player)
@@ -57,6 +69,7 @@ void change_finish(Change *change) {
     free(change->token);
     free(change->macro);
     free(change->roll);
+    free(change->table);
     free(change->events);
 }
 
@@ -66,6 +79,7 @@ void room_image_finish(RoomImage *image) {
         player_record_finish(&image->players[i]);
     for (size_t i = 0; i < image->macro_count; i++)
         macro_record_finish(&image->macros[i]);
+    table_record_finish(&image->table);
     free(image->players);
     free(image->tokens);
     free(image->macros);

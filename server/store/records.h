@@ -86,6 +86,23 @@ typedef struct {
     Buffer body;
 } AnswerRecord;
 
+/* An object on the table, as it was added. */
+typedef struct {
+    uint32_t id;
+    Buffer description; /* JSON */
+    Buffer mesh;        /* empty in a RoomImage */
+} ObjectRecord;
+
+/* In a RoomImage every object is among the added. */
+typedef struct {
+    uint32_t next_id;
+    Buffer poses;        /* of every object */
+    ObjectRecord *added; /* by id */
+    size_t added_count, added_capacity;
+    uint32_t *removed;
+    size_t removed_count;
+} TableRecord;
+
 /* Parts that are NULL stay as they are. */
 typedef struct {
     int64_t time;
@@ -96,6 +113,7 @@ typedef struct {
     TokenRecord *token;
     MacroRecord *macro;
     RollRecord *roll; /* new, or, if `revealed`, an old one that becomes public */
+    TableRecord *table;
     EventRecord *events;
     size_t event_count, event_capacity;
     AnswerRecord answer; /* stored if it has a key */
@@ -112,6 +130,7 @@ typedef struct {
     size_t token_count, token_capacity;
     MacroRecord *macros; /* by player, then by name */
     size_t macro_count, macro_capacity;
+    TableRecord table;
 } RoomImage;
 
 static inline bool roll_record_is_public(const RollRecord *roll) {

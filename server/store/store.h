@@ -34,7 +34,7 @@ bool store_get_roll(Database *database, const char *room, int64_t n, RollRecord 
 /* Fills in the answer with that key and player, unless it was a day old at `now`. */
 bool store_get_answer(Database *database, const char *room, int64_t now, AnswerRecord *answer);
 
-/* The events or rolls numbered above `after`, up to and including `last`. */
+/* The events, rolls or objects numbered above `after`, up to and including `last`. */
 typedef struct {
     const char *room;
     int64_t after;
@@ -48,6 +48,8 @@ void store_each_event(Database *database, StoreRange range,
                       bool (*visit)(void *context, const EventRecord *event,
                                     const RollRecord *roll),
                       void *context);
+void store_each_mesh(Database *database, StoreRange range,
+                     bool (*visit)(void *context, uint32_t id, const Buffer *mesh), void *context);
 
 /* Visits how often each value came up in public rolls, by sides and then by value. `player` may be
  * NULL, for everyone. The time taken does not depend on the number of rolls. */

@@ -10,6 +10,7 @@ static void delete_room(Database *database, const char *room) {
         "DELETE FROM tokens WHERE room = ?", "DELETE FROM macros WHERE room = ?",
         "DELETE FROM rolls WHERE room = ?",  "DELETE FROM events WHERE room = ?",
         "DELETE FROM counts WHERE room = ?", "DELETE FROM answers WHERE room = ?",
+        "DELETE FROM tables WHERE room = ?", "DELETE FROM objects WHERE room = ?",
     };
     for (size_t i = 0; i < COUNT_OF(deletions); i++)
         RUN(database, deletions[i], TEXT(room));
@@ -84,10 +85,26 @@ static void put_roll(Database *database, const char *room, const RollRecord *rol
             " next_commitment, counted, receipt, details) VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?)",
             TEXT(room), INTEGER(roll->n), INTEGER(roll->time), TEXT(roll->player),
             INTEGER(roll->visibility), TEXT(roll->receipt_secret), TEXT(roll->next_commitment.data),
-            BLOB(roll->counted.data, roll->counted.size), TEXT(roll->receipt.data),
+            BLOB(roll->counted.data, roll->counted.size), TEXT(buffer_text(&roll->receipt)),
             TEXT(roll->details.data));
     if (roll_record_is_public(roll))
         count_dice(database, room, roll);
+}
+
+static void put_table(Database *database, const char *room, const TableRecord *table) {
+    for (size_t i = 0; i < table->removed_count; i++)
+        RUN(database, "DELETE FROM objects WHERE room = ? AND id = ?", TEXT(room),
+            INTEGER(table->removed[i]));
+    for (size_t i = 0; i < table->added_count; i++) {
+        const ObjectRecord *object = &table->added[i];
+        RUN(database, "INSERT INTO objects (room, id, description, mesh) VALUES (?, ?, ?, ?)",
+            TEXT(room), INTEGER(object->id), TEXT(object->description.data),
+            BLOB(object->mesh.data, object->mesh.size));
+    }
+    RUN(database,
+        "INSERT INTO tables (room, next_id, poses) VALUES (?1, ?2, ?3)"
+        " ON CONFLICT DO UPDATE SET next_id = ?2, poses = ?3",
+        TEXT(room), INTEGER(table->next_id), BLOB(table->poses.data, table->poses.size));
 }
 
 static void put_event(Database *database, const char *room, const EventRecord *event) {
@@ -128,6 +145,8 @@ void store_put_change(Database *database, const char *room, const Change *change
         put_macro(database, room, change->macro);
     if (change->roll)
         put_roll(database, room, change->roll);
+    if (change->table)
+        put_table(database, room, change->table);
     for (size_t i = 0; i < change->event_count; i++)
         put_event(database, room, &change->events[i]);
     if (change->answer.key)

@@ -24,6 +24,11 @@ def good_commands(member):
         "macro.delete": {"name": "m"}, "player.set": {"name": "New"}, "room.set": {"name": "New"},
         "player.remove": {"player": member.id},
     }
+    commands = {
+        "prop.add": {"shape": "box"}, "cut": {"plane": {"point": [1, 0, 0], "normal": [1, 0, 0]}},
+        "grab": {"id": 1, "point": [0, 0.1, 0]}, "move": {"point": [0, 0.2, 0]}, "release": {},
+        "remove": {"id": 1}, "clear": {}, **commands,
+    }
     listed = API["components"]["schemas"]["Command"]["oneOf"]
     assert set(commands) == {command["properties"]["type"]["enum"][0] for command in listed}
     return commands
@@ -37,7 +42,7 @@ def test_no_route_or_command_works_without_a_token_of_this_room(room):
     for token in (None, "wrong", room.gm.id, server.make_room().gm.token, removed.token):
         for method, path in MEMBER_ROUTES:
             body = {"notation": "d6"} if method == "POST" else None
-            answer = server.request(method, room.path + path.format(n=1), body, token)
+            answer = server.request(method, room.path + path.format(n=1, id=1), body, token)
             answer.refused(401, "unauthorized")
         for kind, fields in good_commands(room.gm).items():
             answer = server.post(f"{room.path}/commands", {"type": kind, **fields}, token=token)
@@ -53,7 +58,7 @@ def test_no_route_or_command_works_without_a_token_of_this_room(room):
 
 @pytest.mark.parametrize("role, forbidden", [
     ("watcher", {"roll", "reveal", "macro.set", "macro.delete", "player.set", "player.remove",
-                 "room.set"}),
+                 "room.set", "prop.add", "cut", "grab", "move", "release", "remove", "clear"}),
     ("player", {"room.set"}),
 ])
 def test_each_role_may_send_only_its_own_commands(room, role, forbidden):
@@ -62,8 +67,8 @@ def test_each_role_may_send_only_its_own_commands(room, role, forbidden):
     member.request("DELETE").refused(403, "forbidden")
     for method, path in MEMBER_ROUTES:
         if method == "GET":
-            assert member.get(path.format(n=1)).status == (
-                404 if "{n}" in path and role == "watcher" else 200)
+            assert member.get(path.format(n=1, id=1)).status == (
+                404 if "{id}" in path or ("{n}" in path and role == "watcher") else 200)
     socket = member.connect()
     for kind, fields in good_commands(member).items():
         if kind in forbidden:
@@ -84,8 +89,8 @@ def everything_seen_by(member, sockets):
     seen = [message for socket in sockets + fresh for message in socket.received]
     for socket in fresh:
         socket.close()
-    return seen + [member.get(path.format(n=1)).ok() for method, path in MEMBER_ROUTES
-                   if method == "GET"]
+    return seen + [member.get(path.format(n=1, id=1)).ok() for method, path in MEMBER_ROUTES
+                   if method == "GET" and "{id}" not in path]
 
 
 def objects_in(value):
@@ -103,7 +108,7 @@ def traces(seen, roll):
     objects = list(objects_in(seen))
     seed = jwt.decode(roll["receipt"], options={"verify_signature": False})["server_seed"]
     found = {
-        "notation": "3d12" in text,
+        "notation": "3d12+" in text,  # without its plus, it turns up in hashes
         "comment": "AMBUSH" in text,
         "total": any("total" in o for o in objects),
         "receipt": roll["receipt"] in text or seed in text or roll["receipt_url"] in text,

@@ -40,7 +40,8 @@ def test_it_is_served_and_lists_exactly_the_routes_in_the_table(server):
 
 def test_it_lists_exactly_the_commands_and_fields_that_the_server_knows(room):
     def listed(answer):
-        return set(answer.refused(400, "bad_request")["message"].split("are: ")[1].split(", "))
+        names = answer.refused(400, "bad_request")["message"].split("are: ")[1]
+        return set(names.split(", ")) - {"none"}
 
     assert listed(room.gm.command("unknown")) == set(COMMANDS)
     for kind, schema in COMMANDS.items():
@@ -86,8 +87,15 @@ def test_every_routes_real_answer_fits(room):
         {"type": "macro.set", "name": "m", "notation": "d6"}, {"type": "macro.delete", "name": "m"},
         {"type": "player.set", "color": "#102030"}, {"type": "player.remove", "player": wes["id"]},
         {"type": "room.set", "closed": True},
+        {"type": "prop.add", "shape": "d6", "position": [0.5, 0.1, 0]},
+        {"type": "cut", "plane": {"point": [0.5, 0, 0], "normal": [1, 0, 0]}},
+        {"type": "grab", "id": 2, "point": [0.5, 0.1, 0]}, {"type": "move", "point": [0.5, 0, 0]},
+        {"type": "release"}, {"type": "remove", "id": 2},
+        {"type": "roll", "notation": "dF", "on": "table"},
     ]:
         call("POST", under + "/commands", command)
+    parts.update(id=3)
+    call("GET", under + "/table/{id}/mesh")
     parts.update(n=2, id=urlsplit(roll["receipt_url"]).path.split("/")[-1])
     call("GET", under + "/ws", status=400)
     for method, path in sorted(OPERATIONS - called, reverse=True):

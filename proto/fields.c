@@ -1,7 +1,6 @@
 #include "fields.h"
 
 #include <math.h>
-#include <sodium.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -52,12 +51,23 @@ static bool is_color(const char *text) {
            !text[1 + digits];
 }
 
+static bool check_numbers(const cJSON *value, const Field *field, int count, Problem *problem) {
+    bool sound = cJSON_IsArray(value) && (!count || cJSON_GetArraySize(value) == count);
+    for (const cJSON *part = value->child; sound && part; part = part->next)
+        sound = cJSON_IsNumber(part);
+    if (sound)
+        return true;
+    if (count == 3)
+        return refuse_kind(field, "[x, y, z]: three numbers", problem);
+    return count ? REFUSE(problem, PROBLEM_BAD_REQUEST, "\"%s\" must be an array of %d numbers",
+                          field->name, count)
+                 : refuse_kind(field, "a flat array of finite numbers", problem);
+}
+
 static bool check_point(const cJSON *value, const Field *field, Problem *problem) {
-    if (!cJSON_IsArray(value) || cJSON_GetArraySize(value) != 3)
-        return refuse_kind(field, "[x, y, z]", problem);
+    if (!check_numbers(value, field, 3, problem))
+        return false;
     for (const cJSON *part = value->child; part; part = part->next) {
-        if (!cJSON_IsNumber(part))
-            return refuse_kind(field, "three numbers", problem);
         if (fabs(part->valuedouble) > LIMIT_COORDINATE_METRES)
             return REFUSE(problem, PROBLEM_OVER_LIMIT,
                           "\"%s\" is past the limit of %d m from the table's centre", field->name,
@@ -86,6 +96,12 @@ static bool check_value(cJSON *value, const Field *field, Problem *problem) {
         return fabs(number) <= field->limit ||
                REFUSE(problem, PROBLEM_BAD_REQUEST, "\"%s\" must be a number from -%d to %d",
                       field->name, field->limit, field->limit);
+    case FIELD_AMOUNT:
+        return number >= 0 || refuse_kind(field, "a number, 0 or more", problem);
+    case FIELD_NUMBERS:
+        return check_numbers(value, field, field->limit, problem);
+    case FIELD_LIST:
+        return cJSON_IsArray(value) || refuse_kind(field, "an array", problem);
     case FIELD_POINT:
         return check_point(value, field, problem);
     case FIELD_BOOL:
@@ -139,33 +155,4 @@ int field_choice(const cJSON *object, const char *name, const char *const *choic
 void field_point(const cJSON *object, const char *name, float point[3]) {
     for (const cJSON *part = json_get(object, name)->child; part; part = part->next)
         *point++ = (float)part->valuedouble;
-}
-
-static void hash_text(crypto_generichash_state *state, const char *text) {
-    text = text ? text : "";
-    crypto_generichash_update(state, (const uint8_t *)text, strlen(text) + 1);
-}
-
-/* These hashes are stored for a day, so what goes into them is part of the schema. */
-void fields_fingerprint(uint8_t hash[HASH_SIZE], const cJSON *value, const char *key) {
-    crypto_generichash_state state;
-    crypto_generichash_init(&state, NULL, 0, HASH_SIZE);
-    char kind[sizeof "255 -1.2345678901234567e-308"];
-    snprintf(kind, sizeof kind, "%d %.17g", (uint8_t)value->type,
-             cJSON_IsNumber(value) ? value->valuedouble : 0);
-    hash_text(&state, key);
-    hash_text(&state, kind);
-    hash_text(&state, value->string);
-    hash_text(&state, value->valuestring);
-
-    uint8_t sum[HASH_SIZE] = {0};
-    for (const cJSON *child = value->child; child; child = child->next) {
-        fields_fingerprint(hash, child, NULL);
-        if (cJSON_IsArray(value))
-            crypto_generichash_update(&state, hash, HASH_SIZE);
-        else
-            sodium_add(sum, hash, HASH_SIZE);
-    }
-    crypto_generichash_update(&state, sum, HASH_SIZE);
-    crypto_generichash_final(&state, hash, HASH_SIZE);
 }

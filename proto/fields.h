@@ -3,17 +3,19 @@
 
 #include "json_get.h"
 #include "problem.h"
-#include "records.h"
 
 typedef enum {
-    FIELD_TEXT,   /* any text */
-    FIELD_LINE,   /* up to `limit` characters, and no control characters */
-    FIELD_NAME,   /* a line that shows something; the spaces around it are dropped */
-    FIELD_CHOICE, /* one of `choices` */
-    FIELD_COLOR,  /* "#rrggbb" */
-    FIELD_COUNT,  /* a whole number from 0 */
-    FIELD_NUMBER, /* within `limit` of 0 */
-    FIELD_POINT,  /* [x,y,z], within the limit on coordinates */
+    FIELD_TEXT,    /* any text */
+    FIELD_LINE,    /* up to `limit` characters, and no control characters */
+    FIELD_NAME,    /* a line that shows something; the spaces around it are dropped */
+    FIELD_CHOICE,  /* one of `choices` */
+    FIELD_COLOR,   /* "#rrggbb" */
+    FIELD_COUNT,   /* a whole number from 0 */
+    FIELD_NUMBER,  /* within `limit` of 0 */
+    FIELD_AMOUNT,  /* a number from 0 */
+    FIELD_NUMBERS, /* an array of exactly `limit` numbers, or if that is 0 of any count */
+    FIELD_LIST,    /* any array */
+    FIELD_POINT,   /* [x,y,z], within the limit on coordinates */
     FIELD_BOOL,
     FIELD_OBJECT, /* with `fields` of its own */
 } FieldType;
@@ -34,7 +36,3 @@ bool fields_check(cJSON *object, const Field *fields, Problem *problem);
 /* Of an object that passed: the index of a choice, or `fallback`; and a point. */
 int field_choice(const cJSON *object, const char *name, const char *const *choices, int fallback);
 void field_point(const cJSON *object, const char *name, float point[3]);
-
-/* A hash of what a value means: spacing and the order of fields make no difference. With a `key`,
- * nobody who lacks it can test a guess at the value. */
-void fields_fingerprint(uint8_t hash[HASH_SIZE], const cJSON *value, const char *key);

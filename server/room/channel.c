@@ -1,0 +1,76 @@
+#include "channel.h"
+
+#include "json_out.h"
+
+#define SPEED_DECIMALS 3
+
+void channel_frame_encode(ChannelFrame *frame) {
+    frame_encode(frame->encoder, frame->tick, frame->moved, frame->moved_count,
+                 &frame->forms[FRAMES_BINARY][false]);
+}
+
+static void write_json_frame(Buffer *out, const ChannelFrame *frame, bool full) {
+    const FrameBody *bodies = full ? frame->all : frame->moved;
+    message_begin_at(out, "frame", frame->tick);
+    if (frame->channel != CHANNEL_TABLE)
+        json_integer(out, "tray", frame->channel - CHANNEL_OF_TRAY(0));
+    json_open(out, "bodies", '[');
+    for (size_t i = 0; i < (full ? frame->count : frame->moved_count); i++) {
+        json_open(out, NULL, '{');
+        json_integer(out, "id", bodies[i].id);
+        json_pose(out, bodies[i].pose);
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+    json_raw(out, "cloths", "[]");
+    json_close(out, '}');
+}
+
+void channel_frame_send(ChannelFrame *frame, Viewer *viewer, bool *behind) {
+    bool full = *behind;
+    bool binary = viewer->frames == FRAMES_BINARY;
+    Buffer *form = &frame->forms[viewer->frames][full];
+    if (!form->size && binary && full)
+        frame_encode_full(frame->encoder, frame->tick, form);
+    else if (!form->size && !binary && (full || frame->moved_count))
+        write_json_frame(form, frame, full);
+    if (form->size)
+        viewer_send(viewer, binary, form);
+    *behind = false;
+}
+
+void channel_frame_finish(ChannelFrame *frame) {
+    for (int kind = 0; kind < FRAMES_NONE; kind++) {
+        buffer_finish(&frame->forms[kind][false]);
+        buffer_finish(&frame->forms[kind][true]);
+    }
+}
+
+Buffer *message_begin_at(Buffer *out, const char *type, uint32_t tick) {
+    message_begin(out, type);
+    json_integer(out, "tick", tick);
+    return out;
+}
+
+void write_short_message(Buffer *out, const char *type, const char *key, int64_t number,
+                         uint32_t tick) {
+    json_integer(message_begin_at(out, type, tick), key, number);
+    json_close(out, '}');
+}
+
+void write_impact(Buffer *out, uint32_t id, Surface surface, float speed, Vec3 position,
+                  uint32_t tick) {
+    static const char *const surfaces[] = {
+        [SURFACE_FLOOR] = "floor", [SURFACE_WALL] = "wall", [SURFACE_DIE] = "die"};
+    json_integer(message_begin_at(out, "impact", tick), "id", id);
+    json_text(out, "surface", surfaces[surface]);
+    json_decimal(out, "speed", speed, SPEED_DECIMALS);
+    json_vec3(out, "position", position);
+    json_close(out, '}');
+}
+
+void write_cocked(Buffer *out, uint32_t id, CueType reason, uint32_t tick) {
+    json_integer(message_begin_at(out, "body.cocked", tick), "id", id);
+    json_text(out, "reason", reason == CUE_BLANK ? "blank" : "cocked");
+    json_close(out, '}');
+}

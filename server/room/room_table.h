@@ -1,0 +1,93 @@
+/* A room's table, for the other files of this folder. The room holds a committed view of it, which
+ * answers queries and greets viewers. The simulation itself is built from the store when it is
+ * first needed, and belongs to whichever task holds the table's gate: a command, or a tick. A task
+ * that adds or removes anything commits before the view, or anyone, hears of it; if it fails, the
+ * simulation is thrown away. */
+#pragma once
+
+#include "tabletop.h"
+#include "task.h"
+
+typedef struct WaitingRoll WaitingRoll;
+
+/* A `roll` command whose dice are on the table. Its task rests until they have landed. */
+struct WaitingRoll {
+    Task *task;
+    Step landed;
+    Notation *notation;
+    uint8_t seed[CHANCE_SEED_SIZE];
+    TableActor actor;
+    OpenRoll *thrown; /* once it has landed; the task's to destroy */
+    LIST_ENTRY(WaitingRoll) link;
+};
+
+struct RoomTable {
+    TableObject *objects; /* by id */
+    size_t count, capacity;
+    uint32_t next_id;
+    FrameEncoder *encoder;
+
+    Gate gate;
+    Lane lane;
+    Tabletop *live; /* or NULL */
+    LIST_HEAD(, WaitingRoll) rolls;
+
+    int64_t tick; /* of rooms_tick: the last that was simulated */
+    bool moving;
+    bool ticking; /* a task for its next tick has begun */
+    bool unsaved; /* the view's poses are newer than the store's */
+};
+
+/* room_table.c: the view. */
+
+RoomTable *room_table_create(void);
+void room_table_destroy(RoomTable *table);
+
+/* Takes the view from what the store held, and goes on if it was saved while moving. False, with
+ * the view left empty, if that is damaged. */
+bool room_table_restore(Room *room, const TableRecord *record);
+
+void room_table_set_moving(Room *room, bool moving);
+
+/* The table's clock, as it is on the wire. */
+uint32_t room_table_clock(const Room *room);
+
+/* Writes the member "objects". */
+void room_table_write(Buffer *out, const Room *room);
+
+/* Writes a stored mesh as JSON. False if it is damaged. */
+bool write_stored_mesh(Buffer *out, const Buffer *bytes);
+
+/* table_work.c: the tasks that run the simulation. */
+
+/* Each finishes the task; the second only once the roll has failed, or through its `landed`. */
+void table_run_command(Task *task, const TableCommand *command);
+void table_throw(WaitingRoll *roll);
+
+/* Starts the next tick, if it is due. True while more are to come. */
+bool table_play(Room *room, int64_t tick);
+
+/* Empties the hands of those who have gone, or may no longer touch the table. */
+void table_review_hands(Room *room);
+
+TableActor table_actor_of(const Member *member);
+
+/* table_show.c: telling the viewers. */
+
+/* The mesh of an object that was just added, as JSON. */
+typedef struct {
+    uint32_t id;
+    Buffer json;
+} ShownMesh;
+
+/* Brings the view level with the simulation, and tells the viewers what was added and removed.
+ * `meshes` are those of the first few objects added; the rest follow from the store. */
+void table_show_news(Room *room, const ShownMesh *meshes, size_t mesh_count);
+
+/* Sends a frame of what has moved since the last, with the tick's impacts and cocked dice. */
+void table_show_tick(Room *room);
+
+/* Sends a viewer that is behind its next meshes, or the full frame that follows the last. */
+void table_catch_up(Viewer *viewer);
+
+void table_show_landed(Room *room, int64_t n);

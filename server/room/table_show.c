@@ -1,0 +1,253 @@
+/* Tells a room's viewers what happens on its table. Ids rise, so one number says how far a viewer
+ * has got through the meshes; until that is the last object, it gets none of the table's frames. */
+#include <stdlib.h>
+
+#include "alloc.h"
+#include "channel.h"
+#include "json_out.h"
+#include "object_json.h"
+#include "room_table.h"
+
+/* Meshes are read from the store and sent about this much at a time. */
+#define MESH_PAGE_BYTES ((size_t)256 << 10)
+
+static bool takes_frames(const Viewer *viewer) {
+    return !viewer->closed && viewer->frames != FRAMES_NONE;
+}
+
+static bool has_every_mesh(const Viewer *viewer) {
+    const RoomTable *table = viewer->room->table;
+    return !table->count || viewer->table.last_mesh >= table->objects[table->count - 1].id;
+}
+
+static void broadcast(const Room *room, const Buffer *message, bool may_skip) {
+    for (size_t i = 0; i < room->viewer_count; i++) {
+        Viewer *viewer = room->viewers[i];
+        if (takes_frames(viewer) &&
+            (!may_skip || (has_every_mesh(viewer) && !viewer_is_slow(viewer))))
+            viewer_send(viewer, false, message);
+    }
+}
+
+/* The messages that introduce one object. */
+typedef struct {
+    Buffer body_added; /* empty unless a roll threw it */
+    Buffer object_added;
+} Introduction;
+
+static void write_introduction(Introduction *words, const Room *room, const TableObject *object,
+                               const Buffer *mesh) {
+    uint32_t tick = room_table_clock(room);
+    buffer_truncate(&words->body_added, 0);
+    if (object->thrown) {
+        Buffer *out = message_begin_at(&words->body_added, "body.added", tick);
+        json_integer(out, "id", object->id);
+        die_marks_write_members(out, &object->die);
+        json_raw(out, "roll", "null");
+        json_raw(out, "tray", "null");
+        json_close(out, '}');
+    }
+    Buffer *out = message_begin_at(&words->object_added, "object.added", tick);
+    object_write(out, "object", object, NULL);
+    json_raw(out, "mesh", mesh->data);
+    json_close(out, '}');
+}
+
+static void introduce(Viewer *viewer, const Introduction *words, uint32_t id) {
+    if (words->body_added.size)
+        viewer_send(viewer, false, &words->body_added);
+    viewer_send(viewer, false, &words->object_added);
+    viewer->table.last_mesh = id;
+}
+
+static void introduction_finish(Introduction *words) {
+    buffer_finish(&words->body_added);
+    buffer_finish(&words->object_added);
+}
+
+static void copy_view(RoomTable *table) {
+    const Table *simulated = table->live->table;
+    table->next_id = table_next_id(simulated);
+    table->count = table_count(simulated);
+    RESERVE(table->objects, table->capacity, table->count);
+    for (size_t i = 0; i < table->count; i++)
+        table->objects[i] = *table_at(simulated, i);
+}
+
+static void show_added(Room *room, const ShownMesh *mesh, Introduction *words) {
+    const RoomTable *table = room->table;
+    const TableObject *object = table_object_among(table->objects, table->count, mesh->id);
+    uint32_t before = object == table->objects ? 0 : object[-1].id;
+    write_introduction(words, room, object, &mesh->json);
+    for (size_t i = 0; i < room->viewer_count; i++) {
+        Viewer *viewer = room->viewers[i];
+        if (takes_frames(viewer) && viewer->table.last_mesh >= before && !viewer_is_slow(viewer))
+            introduce(viewer, words, object->id);
+    }
+}
+
+void table_show_news(Room *room, const ShownMesh *meshes, size_t mesh_count) {
+    RoomTable *table = room->table;
+    const TableNews *news = table_news(table->live->table);
+    copy_view(table);
+    Buffer message = {0};
+    for (size_t i = 0; i < news->removed_count; i++) {
+        frame_encoder_forget(table->encoder, news->removed[i]);
+        write_short_message(&message, "body.removed", "id", news->removed[i],
+                            room_table_clock(room));
+        broadcast(room, &message, false);
+    }
+    buffer_finish(&message);
+    Introduction words = {0};
+    for (size_t i = 0; i < mesh_count; i++)
+        show_added(room, &meshes[i], &words);
+    introduction_finish(&words);
+}
+
+/* Of every object, or only of those that have moved. */
+static FrameBody *list_poses(const RoomTable *table, bool all, size_t *count) {
+    FrameBody *bodies = ALLOC(FrameBody, table->count);
+    *count = 0;
+    for (size_t i = 0; i < table->count; i++)
+        if (all || table->objects[i].moved)
+            bodies[(*count)++] = (FrameBody){table->objects[i].id, table->objects[i].pose};
+    return bodies;
+}
+
+static void show_frame(Room *room) {
+    RoomTable *table = room->table;
+    ChannelFrame frame = {CHANNEL_TABLE, table->encoder, room_table_clock(room)};
+    FrameBody *all = list_poses(table, true, &frame.count);
+    FrameBody *moved = list_poses(table, false, &frame.moved_count);
+    frame.all = all;
+    frame.moved = moved;
+    channel_frame_encode(&frame);
+    for (size_t i = 0; i < room->viewer_count; i++) {
+        Viewer *viewer = room->viewers[i];
+        if (takes_frames(viewer) && has_every_mesh(viewer) && !viewer_is_slow(viewer))
+            channel_frame_send(&frame, viewer, &viewer->table.behind);
+        else
+            viewer->table.behind = true;
+    }
+    channel_frame_finish(&frame);
+    free(all);
+    free(moved);
+}
+
+void table_show_tick(Room *room) {
+    static const Surface surfaces[] = {
+        [STRUCK_TOP] = SURFACE_FLOOR, [STRUCK_RIM] = SURFACE_WALL, [STRUCK_SOLID] = SURFACE_DIE};
+    const Tabletop *live = room->table->live;
+    const TableNews *news = table_news(live->table);
+    uint32_t tick = room_table_clock(room);
+    show_frame(room);
+    Buffer message = {0};
+    for (const TableImpact *hit = news->impacts; hit < news->impacts + news->impact_count; hit++) {
+        write_impact(&message, hit->id, surfaces[hit->struck], hit->speed, hit->position, tick);
+        if (table_find(live->table, hit->id))
+            broadcast(room, &message, true);
+    }
+    for (size_t i = 0; i < live->rejection_count; i++) {
+        write_cocked(&message, live->rejections[i].id, live->rejections[i].reason, tick);
+        broadcast(room, &message, false);
+    }
+    buffer_finish(&message);
+}
+
+void table_show_landed(Room *room, int64_t n) {
+    Buffer message = {0};
+    write_short_message(&message, "roll.landed", "n", n, room_table_clock(room));
+    broadcast(room, &message, false);
+    buffer_finish(&message);
+}
+
+static void bring_level(Viewer *viewer) {
+    const RoomTable *table = viewer->room->table;
+    if (!viewer->table.behind)
+        return;
+    ChannelFrame frame = {CHANNEL_TABLE, table->encoder, room_table_clock(viewer->room)};
+    FrameBody *all = list_poses(table, true, &frame.count);
+    frame.all = all;
+    if (frame.count)
+        channel_frame_send(&frame, viewer, &viewer->table.behind);
+    channel_frame_finish(&frame);
+    free(all);
+}
+
+typedef struct {
+    StoreRange range;
+    int64_t seq; /* the room's, when the read began */
+    ShownMesh *meshes;
+    size_t count, capacity, bytes;
+} MeshPage;
+
+static void release_page(void *state) {
+    MeshPage *page = state;
+    for (size_t i = 0; i < page->count; i++)
+        buffer_finish(&page->meshes[i].json);
+    free(page->meshes);
+    free(page);
+}
+
+static bool add_to_page(void *context, uint32_t id, const Buffer *bytes) {
+    MeshPage *page = context;
+    ShownMesh mesh = {id};
+    if (!write_stored_mesh(&mesh.json, bytes))
+        mesh_write(&mesh.json, NULL, &(Mesh){0});
+    page->bytes += mesh.json.size;
+    APPEND(page->meshes, page->count, page->capacity, mesh);
+    return page->bytes < MESH_PAGE_BYTES;
+}
+
+static void query_page(Task *task, Database *database) {
+    MeshPage *page = task->state;
+    store_each_mesh(database, page->range, add_to_page, page);
+}
+
+/* An object of the view that the page lacks is on the next page, or is being removed. Either way
+ * something has been or will be sent, after which the viewer asks again. */
+static void send_page(Task *task) {
+    const MeshPage *page = task->state;
+    const RoomTable *table = task->room->table;
+    Viewer *viewer = task->ask.viewer;
+    Introduction words = {0};
+    size_t next = 0;
+    for (size_t i = 0; !viewer->closed && i < table->count; i++) {
+        const TableObject *object = &table->objects[i];
+        if (object->id <= viewer->table.last_mesh)
+            continue;
+        while (next < page->count && page->meshes[next].id < object->id)
+            next++;
+        if (next == page->count || page->meshes[next].id != object->id)
+            break;
+        write_introduction(&words, task->room, object, &page->meshes[next].json);
+        introduce(viewer, &words, object->id);
+    }
+    bool sent = words.object_added.size;
+    introduction_finish(&words);
+    viewer->table.reading = false;
+    /* If the table changed during the read, the news of that may have left already. */
+    if (!viewer->closed && !sent && page->seq != task->room->last_seq)
+        table_catch_up(viewer);
+    task_answer(task);
+}
+
+static void read_page(Task *task) {
+    MeshPage *page = task->state = ALLOC(MeshPage, 1);
+    task->release = release_page;
+    page->range = (StoreRange){task->room->id, task->ask.viewer->table.last_mesh,
+                               task->room->table->next_id - 1};
+    page->seq = task->room->last_seq;
+    task_read(task, query_page, send_page);
+}
+
+void table_catch_up(Viewer *viewer) {
+    if (!takes_frames(viewer) || viewer->table.reading)
+        return;
+    if (has_every_mesh(viewer)) {
+        bring_level(viewer);
+        return;
+    }
+    viewer->table.reading = true;
+    viewer_start_task(viewer, read_page);
+}

@@ -1,0 +1,377 @@
+/* The tasks that run a room's table. Each goes the same way: the table's gate, the simulation built
+ * if there is none, its own act on a worker, a commit if that calls for one, and the viewers. */
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "audience.h"
+#include "json_out.h"
+#include "mesh_bytes.h"
+#include "object_json.h"
+#include "room_table.h"
+#include "saved_poses.h"
+
+static_assert(PLAYER_ID_SIZE <= HAND_NAME_SIZE, "a player's id names their hand");
+
+#define STEPS_PER_TICK (STEPS_PER_SECOND / TICKS_PER_SECOND)
+
+/* A table that is further behind the clock than this gives the time up, and so runs slow. */
+#define MAX_LATE_TICKS 6
+
+/* Past this much, new meshes are not sent at once, but as fast as each viewer reads. */
+#define SHOWN_MESH_BYTES ((size_t)1 << 20)
+
+typedef struct {
+    Task *task;
+    Slice act;
+    const Member *sender; /* NULL for a tick */
+    const TableCommand *command;
+    TableActor actor;
+    WaitingRoll *roll;
+    int steps_left;
+    bool stepped; /* something was moving */
+    bool is_last; /* the server is stopping: this tick only saves */
+
+    Buffer *stored_meshes; /* by the view's objects, while the simulation is being built */
+    size_t stored_count;
+
+    bool shows_meshes;
+    ShownMesh *meshes;
+    size_t mesh_count, mesh_capacity;
+
+    bool ahead;   /* the simulation has what the view has not */
+    bool refused; /* by the table, which has not changed */
+    bool done;
+} Work;
+
+TableActor table_actor_of(const Member *member) {
+    TableActor actor = {.tray = member->record.seat % TRAY_COUNT, .color = member->record.color};
+    memcpy(actor.hand, member->record.id, PLAYER_ID_SIZE);
+    return actor;
+}
+
+static bool may_touch(const Room *room, const Member *member) {
+    return member && !member->removed &&
+           member->record.role >= (room->record.table_locked ? ROLE_GM : ROLE_PLAYER);
+}
+
+/* Goes back to the view, and stays still until the next command. */
+static void abandon(Room *room, const Problem *why) {
+    RoomTable *table = room->table;
+    tabletop_destroy(table->live);
+    table->live = NULL;
+    for (TableObject *object = table->objects; object < table->objects + table->count; object++) {
+        object->asleep &= !object->held;
+        object->held = false;
+    }
+    room_table_set_moving(room, false);
+    for (WaitingRoll *roll; (roll = LIST_FIRST(&table->rolls));) {
+        LIST_REMOVE(roll, link);
+        roll->task->problem = *why;
+        task_fail(roll->task);
+    }
+}
+
+static void release(void *state) {
+    Work *work = state;
+    Room *room = work->task->room;
+    bool is_tick = !work->sender;
+    if (!work->done && !work->refused && (work->ahead || is_tick))
+        abandon(room, &work->task->problem);
+    if (!work->done && work->roll) {
+        work->roll->task->problem = work->task->problem;
+        task_fail(work->roll->task);
+    }
+    for (size_t i = 0; i < work->stored_count; i++)
+        buffer_finish(&work->stored_meshes[i]);
+    for (size_t i = 0; i < work->mesh_count; i++)
+        buffer_finish(&work->meshes[i].json);
+    free(work->stored_meshes);
+    free(work->meshes);
+    free(work);
+    if (is_tick) {
+        room->table->ticking = false;
+        table_play(room, rooms_tick(room->rooms));
+    }
+}
+
+static Work *work_begin(Task *task, Slice act, const Member *sender) {
+    Work *work = task->state = ALLOC(Work, 1);
+    task->release = release;
+    *work = (Work){.task = task, .act = act, .sender = sender};
+    return work;
+}
+
+/* The end: the view, the viewers, and the rolls that are over. */
+
+static void hand_back_rolls(Room *room) {
+    for (TableRoll taken; tabletop_take_roll(room->table->live, &taken);) {
+        WaitingRoll *roll = taken.owner;
+        const OpenOutcome *outcome = open_roll_outcome(taken.roll);
+        LIST_REMOVE(roll, link);
+        roll->thrown = taken.roll;
+        if (outcome->roll) {
+            task_go(roll->task, roll->landed);
+        } else {
+            roll->task->problem = outcome->problem;
+            task_fail(roll->task);
+        }
+    }
+}
+
+static void note_grab(const Task *task) {
+    Member *member = task->member;
+    member->hand_viewer = task->ask.viewer;
+    member->hand_dropped = task->ask.viewer && task->ask.viewer->closed;
+}
+
+static void apply(Task *task) {
+    Work *work = task->state;
+    Room *room = task->room;
+    RoomTable *table = room->table;
+    work->done = true;
+    if (!work->sender)
+        table->tick++;
+    table_show_news(room, work->meshes, work->mesh_count);
+    bool moved = false;
+    for (size_t i = 0; i < table->count; i++)
+        moved |= table->objects[i].moved;
+    table->unsaved = !task->change.table && (table->unsaved || moved);
+    if (!work->sender) {
+        table_show_tick(room);
+        table_clear_moved(table->live->table);
+    }
+    tabletop_clear_news(table->live);
+
+    if (work->command && strcmp(work->command->type, "grab") == 0)
+        note_grab(task);
+    if (work->roll) {
+        LIST_INSERT_HEAD(&table->rolls, work->roll, link);
+        task_leave(work->roll->task, &work->roll->task->member->gate);
+    }
+    hand_back_rolls(room);
+    if (work->is_last) {
+        Problem why;
+        refuse_while_stopping(&why);
+        abandon(room, &why);
+        return;
+    }
+    /* What a command added gets its first frame from the next tick, even if it is static. */
+    room_table_set_moving(room, tabletop_is_moving(table->live) || (work->sender && moved));
+}
+
+static void commit(Task *task) {
+    const TableNews *news = table_news(task->room->table->live->table);
+    if (news->added_count || news->removed_count)
+        news_write_members(task_add_event(task, "table.changed", 0), news);
+    task->committed = apply;
+    task_commit(task);
+}
+
+static void conclude(Task *task) {
+    if (task->change.table || task->change.answer.key) {
+        task_enter(task, &task->room->turn, commit);
+        return;
+    }
+    apply(task);
+    task_answer(task);
+}
+
+/* On a worker: the acts, and the record of what they changed. */
+
+static void record_table(Task *task) {
+    Work *work = task->state;
+    const Table *table = task->room->table->live->table;
+    const TableNews *news = table_news(table);
+    TableRecord *record = task->change.table = ALLOC(TableRecord, 1);
+    *record = (TableRecord){
+        .next_id = table_next_id(table),
+        .added = ALLOC(ObjectRecord, news->added_count),
+        .added_count = news->added_count,
+        .removed = alloc_copy(news->removed, news->removed_count, sizeof *news->removed),
+        .removed_count = news->removed_count,
+    };
+    for (size_t i = 0; i < table_count(table); i++)
+        saved_poses_add(&record->poses, table_at(table, i));
+    size_t shown_bytes = 0;
+    for (size_t i = 0; i < news->added_count; i++) {
+        uint32_t id = record->added[i].id = news->added[i];
+        object_write(&record->added[i].description, NULL, table_find(table, id), NULL);
+        mesh_encode(table_mesh(table, id), &record->added[i].mesh);
+        if (work->shows_meshes && shown_bytes < SHOWN_MESH_BYTES) {
+            ShownMesh shown = {id};
+            mesh_write(&shown.json, NULL, table_mesh(table, id));
+            shown_bytes += shown.json.size;
+            APPEND(work->meshes, work->mesh_count, work->mesh_capacity, shown);
+        }
+    }
+}
+
+static bool has_changed(const Table *table) {
+    return table_news(table)->added_count || table_news(table)->removed_count;
+}
+
+static bool act_command(Task *task) {
+    Work *work = task->state;
+    Tabletop *live = task->room->table->live;
+    work->refused = !tabletop_run(live, work->command, task->body, &work->actor, &task->problem);
+    /* A large mesh is too slow to free on the rooms' thread. */
+    cJSON_DeleteItemFromObjectCaseSensitive(task->body, "mesh");
+    json_open(task_out(task), NULL, '{');
+    news_write_members(task_out(task), table_news(live->table));
+    json_close(task_out(task), '}');
+    if (has_changed(live->table))
+        record_table(task);
+    return true;
+}
+
+static bool act_throw(Task *task) {
+    Work *work = task->state;
+    WaitingRoll *roll = work->roll;
+    Tabletop *live = task->room->table->live;
+    TableRollDef def = {roll->task->body, roll->notation, roll->seed, &roll->actor, roll};
+    work->refused = !tabletop_roll(live, &def, &task->problem);
+    if (has_changed(live->table))
+        record_table(task);
+    return true;
+}
+
+static bool act_tick(Task *task) {
+    Work *work = task->state;
+    const RoomTable *table = task->room->table;
+    const Table *simulated = table->live->table;
+    work->stepped |= table_is_moving(simulated);
+    if (work->steps_left > 0)
+        tabletop_step(table->live);
+    if (--work->steps_left > 0)
+        return false;
+    bool rests = !table_is_moving(simulated) || work->is_last;
+    if (has_changed(simulated) || (rests && (work->stepped || table->unsaved)))
+        record_table(task);
+    return true;
+}
+
+/* The beginning: the gate, and the simulation. */
+
+static void release_stale_hands(Room *room) {
+    Table *table = room->table->live->table;
+    const char *holder;
+    for (size_t i = 0; (holder = table_holder(table, i));) {
+        const Member *member = room_member(room, holder);
+        if (may_touch(room, member) && !member->hand_dropped)
+            i++;
+        else
+            table_release(table, holder);
+    }
+}
+
+static void act(Task *task) {
+    Work *work = task->state;
+    Room *room = task->room;
+    work->ahead = true;
+    work->shows_meshes = audience_takes_frames(room);
+    /* From here on it stands, whatever becomes of its sender. */
+    task->for_members = false;
+    if (!work->sender)
+        release_stale_hands(room);
+    task_simulate(task, work->act, conclude);
+}
+
+static bool keep_mesh(void *context, uint32_t id, const Buffer *bytes) {
+    Work *work = context;
+    const RoomTable *table = work->task->room->table;
+    const TableObject *object = table_object_among(table->objects, table->count, id);
+    if (object)
+        buffer_append(&work->stored_meshes[object - table->objects], bytes->data, bytes->size);
+    return true;
+}
+
+static void query_meshes(Task *task, Database *database) {
+    store_each_mesh(database, (StoreRange){task->room->id, 0, UINT32_MAX}, keep_mesh, task->state);
+}
+
+/* One object at a time, since a collider takes a while. */
+static bool restore_object(Task *task) {
+    const Work *work = task->state;
+    const RoomTable *table = task->room->table;
+    size_t index = table_count(table->live->table);
+    const Buffer *bytes = &work->stored_meshes[index];
+    Mesh mesh;
+    if (!mesh_decode(&mesh, bytes->data, bytes->size))
+        return !REFUSE(&task->problem, PROBLEM_UNAVAILABLE,
+                       "the stored mesh of object %u is damaged: restore a backup",
+                       table->objects[index].id);
+    table_restore(table->live->table, &table->objects[index], &mesh);
+    return index + 1 == table->count;
+}
+
+static void restore_objects(Task *task) {
+    task_simulate(task, restore_object, act);
+}
+
+static void at_table(Task *task) {
+    Work *work = task->state;
+    RoomTable *table = task->room->table;
+    if (work->sender && !may_touch(task->room, work->sender)) {
+        TASK_REFUSE(task, PROBLEM_FORBIDDEN, "the gm has locked the table: ask them to unlock it");
+        return;
+    }
+    if (work->sender && task->rooms->hurrying) {
+        refuse_while_stopping(&task->problem);
+        task_fail(task);
+        return;
+    }
+    /* A roll that was accepted before the stop may have got to the table first. */
+    work->is_last &= task->rooms->hurrying || LIST_EMPTY(&table->rolls);
+    bool is_built = table->live;
+    if (!is_built)
+        table->live = tabletop_create(task->rooms->def.bag, table->next_id);
+    if (is_built || table->count == 0) {
+        act(task);
+        return;
+    }
+    work->ahead = true;
+    work->stored_count = table->count;
+    work->stored_meshes = ALLOC(Buffer, table->count);
+    task_read(task, query_meshes, restore_objects);
+}
+
+void table_run_command(Task *task, const TableCommand *command) {
+    Work *work = work_begin(task, act_command, task->member);
+    work->command = command;
+    work->actor = table_actor_of(task->member);
+    /* The table's gate keeps gestures in order, so a hand that moves faster than a busy table ticks
+     * need not fall behind. */
+    if (command->is_gesture && !task->ask.key)
+        task_leave(task, &task->member->gate);
+    task_enter(task, &task->room->table->gate, at_table);
+}
+
+void table_throw(WaitingRoll *roll) {
+    Task *task = task_create_own(roll->task->room);
+    work_begin(task, act_throw, roll->task->member)->roll = roll;
+    task_enter(task, &task->room->table->gate, at_table);
+}
+
+bool table_play(Room *room, int64_t tick) {
+    RoomTable *table = room->table;
+    if (!table->moving || table->ticking || table->tick >= tick)
+        return table->moving;
+    if (tick - table->tick > MAX_LATE_TICKS)
+        table->tick = tick - 1;
+    table->ticking = true;
+    Task *task = task_create_own(room);
+    Work *work = work_begin(task, act_tick, NULL);
+    const Rooms *rooms = room->rooms;
+    work->is_last = rooms->stopping && (rooms->hurrying || LIST_EMPTY(&table->rolls));
+    work->steps_left = work->is_last ? 0 : STEPS_PER_TICK;
+    task_enter(task, &table->gate, at_table);
+    return true;
+}
+
+void table_review_hands(Room *room) {
+    for (size_t i = 0; i < room->table->count; i++)
+        if (room->table->objects[i].held && !room->rooms->stopping)
+            room_table_set_moving(room, true);
+}

@@ -1,0 +1,19 @@
+tabletop_lib = static_library(
+  'tabletop',
+  files(
+    'command_cut.c',
+    'command_prop.c',
+    'object_json.c',
+    'saved_poses.c',
+    'scene.c',
+    'table_commands.c',
+    'table_fields.c',
+    'tabletop.c',
+  ),
+  dependencies: open_roll,
+)
+tabletop = declare_dependency(
+  link_with: tabletop_lib,
+  include_directories: '.',
+  dependencies: open_roll,
+)

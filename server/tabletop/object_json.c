@@ -1,0 +1,137 @@
+#include "object_json.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "json_out.h"
+#include "stand_in.h"
+#include "table_fields.h"
+
+/* A nanometre, so that a reader who joins vertices by position finds a closed mesh closed. */
+#define POSITION_DECIMALS 9
+#define NORMAL_DECIMALS 5
+#define UV_DECIMALS 6
+
+const char *const shape_names[] = {"box",   "sphere", "cylinder", "torus", "mannequin",
+                                   "blade", "mesh",   "d4",       "d6",    "d8",
+                                   "d10",   "d12",    "d20",      NULL};
+
+static const char *const kind_names[] = {
+    [OBJECT_PROP] = "prop", [OBJECT_DIE] = "die", [OBJECT_KIND_COUNT] = NULL};
+
+bool shape_named(const char *name, PropShape *shape, DieKind *die) {
+    for (*shape = 0; *shape < SHAPE_DIE; (*shape)++)
+        if (strcmp(name, shape_names[*shape]) == 0)
+            return true;
+    return die_kind_named(name, die);
+}
+
+void die_marks_write_members(Buffer *out, const DieMarks *marks) {
+    json_text(out, "shape", die_kind_name(marks->kind));
+    if (marks->sides == SIDES_FATE)
+        json_text(out, "sides", "F");
+    else
+        json_integer(out, "sides", marks->sides);
+    json_integer(out, "place", marks->place);
+}
+
+void object_write_members(Buffer *out, const TableObject *object) {
+    bool is_die = object->shape == SHAPE_DIE;
+    char color[sizeof "#ffffffff"];
+    snprintf(color, sizeof color, "#%06x", object->color);
+    json_integer(out, "id", object->id);
+    json_text(out, "kind", kind_names[object->kind]);
+    json_text(out, "shape", shape_names[object->shape + (is_die ? object->die.kind : 0)]);
+    if (object->parent)
+        json_integer(out, "parent", object->parent);
+    json_pose(out, object->pose);
+    json_vec3(out, "velocity", object->velocity.linear);
+    json_vec3(out, "angular_velocity", object->velocity.angular);
+    json_bool(out, "asleep", object->asleep);
+    json_bool(out, "held", object->held);
+    json_bool(out, "static", object->fixed);
+    json_text(out, "color", color);
+    json_vec3(out, "size", object->size);
+    json_float(out, "mass", object->mass);
+    json_float(out, "volume", object->volume);
+    json_float(out, "density", object->density);
+    if (is_die) {
+        json_open(out, "die", '{');
+        die_marks_write_members(out, &object->die);
+        json_float(out, "scale", object->die.scale);
+        json_vec3(out, "centre", object->die.centre);
+        json_bool(out, "rolled", object->thrown);
+        json_close(out, '}');
+    }
+}
+
+void object_write(Buffer *out, const char *key, const TableObject *object, const Mesh *mesh) {
+    json_open(out, key, '{');
+    object_write_members(out, object);
+    if (mesh)
+        mesh_write(out, "mesh", mesh);
+    json_close(out, '}');
+}
+
+static Vec3 read_vec3(const cJSON *object, const char *key) {
+    const cJSON *array = json_get(object, key);
+    return cJSON_GetArraySize(array) == 3 ? field_vec3(object, key) : (Vec3){0};
+}
+
+bool object_read(const cJSON *value, TableObject *object) {
+    const cJSON *die = json_get(value, "die");
+    int kind = field_choice(value, "kind", kind_names, -1);
+    *object = (TableObject){
+        .id = (uint32_t)json_get_integer(value, "id", 0),
+        .parent = (uint32_t)json_get_integer(value, "parent", 0),
+        .kind = (ObjectKind)kind,
+        .die = {.scale = (float)json_get_number(die, "scale", 0),
+                .sides = (int32_t)json_get_integer(die, "sides", SIDES_FATE),
+                .place = (int32_t)json_get_integer(die, "place", 0),
+                .centre = read_vec3(die, "centre")},
+        .fixed = json_get_flag(value, "static"),
+        .thrown = json_get_flag(die, "rolled"),
+        .color = field_color(value, 0),
+        .density = (float)json_get_number(value, "density", 0),
+        .mass = (float)json_get_number(value, "mass", 0),
+        .volume = (float)json_get_number(value, "volume", 0),
+        .size = read_vec3(value, "size"),
+    };
+    return kind >= 0 && object->id && object->density > 0 &&
+           shape_named(json_get_text(value, "shape", ""), &object->shape, &object->die.kind);
+}
+
+static void write_ids(Buffer *out, const char *key, const uint32_t *ids, size_t count) {
+    json_open(out, key, '[');
+    for (size_t i = 0; i < count; i++)
+        json_integer(out, NULL, ids[i]);
+    json_close(out, ']');
+}
+
+void news_write_members(Buffer *out, const TableNews *news) {
+    write_ids(out, "added", news->added, news->added_count);
+    write_ids(out, "removed", news->removed, news->removed_count);
+}
+
+static void write_numbers(Buffer *out, const char *key, const float *numbers, size_t count,
+                          int decimals) {
+    json_open(out, key, '[');
+    for (size_t i = 0; i < count; i++)
+        json_decimal(out, NULL, numbers[i], decimals);
+    json_close(out, ']');
+}
+
+void mesh_write(Buffer *out, const char *key, const Mesh *mesh) {
+    FlatMesh flat = mesh_flatten(mesh);
+    json_open(out, key, '{');
+    write_numbers(out, "positions", flat.positions, 3 * flat.vertex_count, POSITION_DECIMALS);
+    write_numbers(out, "normals", flat.normals, 3 * flat.vertex_count, NORMAL_DECIMALS);
+    write_numbers(out, "uvs", flat.uvs, 2 * flat.vertex_count, UV_DECIMALS);
+    write_ids(out, "triangles", flat.triangles, 3 * flat.triangle_count);
+    json_open(out, "materials", '[');
+    for (size_t i = 0; i < flat.triangle_count; i++)
+        json_integer(out, NULL, flat.materials[i]);
+    json_close(out, ']');
+    json_close(out, '}');
+    flat_mesh_finish(&flat);
+}

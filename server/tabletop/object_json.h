@@ -1,0 +1,25 @@
+/* The table's objects, meshes and changes as the API's JSON. */
+#pragma once
+
+#include <cJSON.h>
+
+#include "buffer.h"
+#include "table.h"
+
+/* As the API spells them: by PropShape, and from SHAPE_DIE on by DieKind. It ends with NULL. */
+extern const char *const shape_names[];
+
+/* False if there is no such shape. */
+bool shape_named(const char *name, PropShape *shape, DieKind *die);
+
+/* Members of an open object. */
+void object_write_members(Buffer *out, const TableObject *object);
+void die_marks_write_members(Buffer *out, const DieMarks *marks);
+void news_write_members(Buffer *out, const TableNews *news); /* "added" and "removed" */
+
+/* A whole value. `mesh` may be NULL. */
+void object_write(Buffer *out, const char *key, const TableObject *object, const Mesh *mesh);
+void mesh_write(Buffer *out, const char *key, const Mesh *mesh);
+
+/* Reads back what object_write wrote, but for its pose and motion. False if it is not that. */
+bool object_read(const cJSON *value, TableObject *object);

@@ -1,0 +1,70 @@
+/* The list of the table's commands, and the small ones among them. */
+#include "table_commands.h"
+
+#include <string.h>
+
+#include "table_fields.h"
+
+static bool read_goal(const cJSON *body, HandGoal *goal, Quat *rotation, Problem *problem) {
+    *goal =
+        (HandGoal){field_vec3(body, "point"), field_is_given(body, "rotation") ? rotation : NULL};
+    return field_rotation(body, rotation, problem);
+}
+
+static bool run_grab(Table *table, const cJSON *body, const TableActor *actor, Problem *problem) {
+    uint32_t id = 0;
+    HandGoal goal;
+    Quat rotation;
+    return field_id(body, &id, problem) && read_goal(body, &goal, &rotation, problem) &&
+           table_grab(table, actor->hand, id, goal, problem);
+}
+
+static bool run_move(Table *table, const cJSON *body, const TableActor *actor, Problem *problem) {
+    HandGoal goal;
+    Quat rotation;
+    return read_goal(body, &goal, &rotation, problem) &&
+           table_move(table, actor->hand, goal, problem);
+}
+
+static bool run_release(Table *table, const cJSON *body, const TableActor *actor,
+                        Problem *problem) {
+    (void)body, (void)problem;
+    table_release(table, actor->hand);
+    return true;
+}
+
+static bool run_remove(Table *table, const cJSON *body, const TableActor *actor, Problem *problem) {
+    (void)actor;
+    uint32_t id = 0;
+    return field_id(body, &id, problem) && table_remove(table, id, problem);
+}
+
+static bool run_clear(Table *table, const cJSON *body, const TableActor *actor, Problem *problem) {
+    (void)body, (void)actor, (void)problem;
+    table_clear(table);
+    return true;
+}
+
+static const Field grab_fields[] = {
+    {"id", FIELD_COUNT, true}, {"point", FIELD_POINT, true}, FIELD_ROTATION, {0}};
+static const Field move_fields[] = {{"point", FIELD_POINT, true}, FIELD_ROTATION, {0}};
+static const Field remove_fields[] = {{"id", FIELD_COUNT, true}, {0}};
+static const Field no_fields[] = {{0}};
+
+const TableCommand table_commands[] = {
+    {"prop.add", prop_add_fields, run_prop_add},
+    {"cut", cut_fields, run_cut},
+    {"grab", grab_fields, run_grab, .is_gesture = true},
+    {"move", move_fields, run_move, .is_gesture = true},
+    {"release", no_fields, run_release, .is_gesture = true},
+    {"remove", remove_fields, run_remove},
+    {"clear", no_fields, run_clear},
+    {0},
+};
+
+const TableCommand *table_command_named(const char *type) {
+    for (const TableCommand *command = table_commands; type && command->type; command++)
+        if (strcmp(command->type, type) == 0)
+            return command;
+    return NULL;
+}

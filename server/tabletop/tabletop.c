@@ -1,0 +1,107 @@
+#include "tabletop.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "table_fields.h"
+
+const char *const roll_places[] = {"tray", "table", NULL};
+
+Tabletop *tabletop_create(const DiceBag *bag, uint32_t next_id) {
+    Tabletop *self = ALLOC(Tabletop, 1);
+    self->bag = bag;
+    self->table = table_create(dice_bag_shapes(bag), next_id);
+    return self;
+}
+
+void tabletop_destroy(Tabletop *self) {
+    if (!self)
+        return;
+    for (size_t i = 0; i < self->roll_count; i++)
+        open_roll_destroy(self->rolls[i].roll);
+    table_destroy(self->table);
+    free(self->rolls);
+    free(self->rejections);
+    free(self);
+}
+
+bool tabletop_run(Tabletop *self, const TableCommand *command, const cJSON *body,
+                  const TableActor *actor, Problem *problem) {
+    if (!command->run(self->table, body, actor, problem))
+        return false;
+    for (size_t i = 0; i < self->roll_count; i++)
+        open_roll_review(self->rolls[i].roll);
+    return true;
+}
+
+bool roll_is_on_table(const cJSON *body) {
+    return json_text_is(body, "on", "table");
+}
+
+bool roll_check_place(const cJSON *body, const Notation *notation, Problem *problem) {
+    if (!roll_is_on_table(body))
+        return !(field_is_given(body, "position") || field_is_given(body, "velocity")) ||
+               REFUSE(problem, PROBLEM_BAD_REQUEST,
+                      "\"position\" and \"velocity\" are only for a roll with \"on\": \"table\"");
+    bool secret = notation_is_secret(notation) ||
+                  strcmp(json_get_text(body, "visibility", "all"), "all") != 0;
+    return !secret || REFUSE(problem, PROBLEM_BAD_REQUEST,
+                             "everyone sees a roll on the table, so its \"visibility\" must be "
+                             "\"all\": make a secret roll in your tray");
+}
+
+static void note_rejection(void *context, uint32_t id, CueType reason) {
+    Tabletop *self = context;
+    APPEND(self->rejections, self->rejection_count, self->rejection_capacity,
+           (Rejection){id, reason});
+}
+
+bool tabletop_roll(Tabletop *self, const TableRollDef *def, Problem *problem) {
+    OpenRollDef open = {
+        .table = self->table,
+        .bag = self->bag,
+        .notation = def->notation,
+        .seed = def->seed,
+        .hand = {.tray = def->actor->tray,
+                 .has_position = field_is_given(def->body, "position"),
+                 .has_velocity = field_is_given(def->body, "velocity"),
+                 .position = field_vec3(def->body, "position")},
+        .color = def->actor->color,
+        .rejected = note_rejection,
+        .context = self,
+    };
+    if (!field_velocity(def->body, &open.hand.velocity, problem))
+        return false;
+    OpenRoll *roll = open_roll_start(&open, problem);
+    if (roll)
+        APPEND(self->rolls, self->roll_count, self->roll_capacity, (TableRoll){roll, def->owner});
+    return roll;
+}
+
+bool tabletop_take_roll(Tabletop *self, TableRoll *taken) {
+    for (size_t i = 0; i < self->roll_count; i++) {
+        if (open_roll_outcome(self->rolls[i].roll)->over) {
+            *taken = self->rolls[i];
+            self->roll_count--;
+            memmove(&self->rolls[i], &self->rolls[i + 1], (self->roll_count - i) * sizeof *taken);
+            return true;
+        }
+    }
+    return false;
+}
+
+void tabletop_step(Tabletop *self) {
+    table_step(self->table);
+    for (size_t i = 0; i < self->roll_count; i++)
+        open_roll_step(self->rolls[i].roll);
+}
+
+bool tabletop_is_moving(const Tabletop *self) {
+    return self->roll_count > 0 || table_is_moving(self->table);
+}
+
+void tabletop_clear_news(Tabletop *self) {
+    table_clear_news(self->table);
+    self->rejection_count = 0;
+}
