@@ -149,7 +149,12 @@ class Window:
         self.xdotool("key", *keys)
 
     def type(self, text: str) -> None:
-        self.xdotool("type", "--delay", 2, "--", text)
+        """A line break is Enter, which xdotool would type as another key."""
+        for index, line in enumerate(text.split("\n")):
+            if index:
+                self.press("Return")
+            if line:
+                self.xdotool("type", "--delay", 2, "--", line)
 
     def fill(self, field: str, text: str) -> None:
         self.click(field)
@@ -157,9 +162,7 @@ class Window:
         self.type(text)
 
     def roll(self, notation: str) -> None:
-        self.press("Return")
-        self.type(notation)
-        self.press("Return")
+        self.type(f"\n{notation}\n")
 
     def screenshot(self) -> Any:
         """The display's pixels, as a PIL image."""

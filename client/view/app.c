@@ -153,7 +153,7 @@ static void draw(App *app) {
         SDL_SetTextInputRect(&(SDL_Rect){caret.x * units, caret.y * units, 1, caret.h * units});
     }
     if (app->trace)
-        trace_frame(app->trace, desk, &app->depiction, app->moving);
+        trace_frame(app->trace, desk, &app->depiction, app->moving, app->refining);
 }
 
 static void wait_for_work(App *app) {
@@ -218,8 +218,9 @@ bool app_run(const Options *options, Problem *problem) {
     painter_destroy(app->painter);
     if (app->renderer)
         renderer_destroy(app->renderer);
-    window_close(&app->window);
     ui_finish(&app->ui);
+    Window window = app->window;
     free(app);
+    window_close(&window);
     return opened;
 }

@@ -30,13 +30,15 @@ static void write_die(Buffer *out, const Desk *desk, const Camera *camera, const
     json_close(out, '}');
 }
 
-void trace_frame(FILE *file, const Desk *desk, const Depiction *depiction, bool moving) {
+void trace_frame(FILE *file, const Desk *desk, const Depiction *depiction, bool moving,
+                 bool refining) {
     static const char *const cue_names[] = {"floor", "wall", "die", "chime"};
     const Picture *picture = &depiction->picture;
     Buffer out = {0};
     json_open(&out, NULL, '{');
     json_decimal(&out, "time", desk->ui->now, DECIMALS);
     json_bool(&out, "moving", moving);
+    json_bool(&out, "refining", refining);
     write_look(&out, "camera", depiction->camera.look);
     json_open(&out, "widgets", '[');
     buffer_append_text(&out, buffer_text(&desk->ui->notes));

@@ -1,6 +1,9 @@
 #include "window.h"
 
 #include <string.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 #include "alloc.h"
 
@@ -63,6 +66,10 @@ bool window_open(Window *window, int width, int height, float scale, Problem *pr
 void window_close(Window *window) {
     for (size_t i = 0; i < COUNT_OF(window->cursors); i++)
         SDL_FreeCursor(window->cursors[i]);
+#ifdef __SANITIZE_ADDRESS__
+    /* Now, and not at exit: once SDL has unloaded Mesa, what that holds looks leaked. */
+    __lsan_do_leak_check();
+#endif
     if (window->sdl) {
         SDL_GL_DeleteContext(window->context);
         SDL_DestroyWindow(window->sdl);

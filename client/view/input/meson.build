@@ -1,6 +1,6 @@
-input_dependencies = [scene, draw]
-input_lib = static_library(
-  'input',
+view_input_dependencies = [view_scene, draw]
+view_input_lib = static_library(
+  'view_input',
   files(
     'camera.c',
     'handful.c',
@@ -9,10 +9,10 @@ input_lib = static_library(
     'rig.c',
     'walker.c',
   ),
-  dependencies: input_dependencies,
+  dependencies: view_input_dependencies,
 )
-input = declare_dependency(
-  link_with: input_lib,
+view_input = declare_dependency(
+  link_with: view_input_lib,
   include_directories: '.',
-  dependencies: input_dependencies,
+  dependencies: view_input_dependencies,
 )

@@ -7,7 +7,7 @@
 
 #define TABLE_PITCH (-0.75f)
 #define ROLLING_PITCH (-1.0f)
-#define READING_PITCH (-1.27f) /* steep enough that a d20's top face is plainly the top one */
+#define READING_PITCH (-1.38f) /* steep enough that a d20's top face is plainly the top one */
 #define DIE_ROOM 0.019f        /* kept in view around a die's centre */
 #define LEAST_SPREAD 0.035f    /* so that a lone die does not fill the window */
 #define READING_SECONDS 1.8    /* before someone else's roll takes the camera away */
@@ -120,8 +120,7 @@ bool rig_advance(Rig *rig, const Scene *scene, float seconds) {
     bool waiting = direct(rig, scene, own);
     if (rig->first_person)
         return walker_advance(&rig->walker, rig->stride, seconds);
-    rig->gliding = orbit_advance(&rig->orbit, seconds);
-    return rig->gliding || waiting;
+    return orbit_advance(&rig->orbit, seconds) || waiting;
 }
 
 bool rig_shows_avatar(const Rig *rig, const Scene *scene, const Player *player) {

@@ -17,7 +17,6 @@ typedef struct {
     bool landed;                 /* it was framed after its dice had stopped */
     int64_t visited[TRAY_COUNT]; /* the last roll followed in each */
     bool steered;                /* the player has moved the camera since */
-    bool gliding;
     Viewport framed_for;
 } Rig;
 

@@ -3,29 +3,14 @@
 #include <stdlib.h>
 
 #include "alloc.h"
-#include "die_label.h"
+#include "die_tags.h"
 #include "picture.h"
-#include "stand_in.h"
 
-#define TAG_HEIGHT 19.0f
-#define NAME_WIDTH 160.0f
 #define RESULT_DETAIL_WIDTH 220.0f
 #define RESULT_SECONDS 6.0
-#define LEGIBLE_FACE_POINTS 9.0f /* from a face's centre to its edges: below this, tag the die */
-#define SMALLEST_TAGGED_POINTS 6.0f
-#define MOST_TAGS 40
 #define MOST_NAMES 32
 #define INSPECTOR_WIDTH 176.0f
 #define INSPECTOR_ROW 16.0f
-
-/* Centred above a point of the window. */
-static void draw_tag(Ui *ui, Vec2 above, const char *id, const char *text, Color color) {
-    float width = float_min(ui_text_width(ui, text, TYPE_SMALL_BOLD), NAME_WIDTH) + PADDING;
-    Rect tag = {above.x - width / 2, above.y - TAG_HEIGHT, width, TAG_HEIGHT};
-    sketch_fill(&ui->sketch, tag, TAG_HEIGHT, color_faded(COLOR_WELL, 0.8f));
-    ui_label(ui, rect_inset(tag, GAP_SMALL, 0), text, TYPE_SMALL_BOLD, color, ALIGN_CENTER);
-    ui_note(ui, id, text, tag);
-}
 
 static void draw_names(Desk *desk, const Camera *camera) {
     const Roster *roster = &desk->scene.roster;
@@ -36,78 +21,11 @@ static void draw_names(Desk *desk, const Camera *camera) {
         float scale;
         if (rig_shows_avatar(&desk->rig, &desk->scene, player) &&
             camera_project(camera, over_head, &place, &scale)) {
-            draw_tag(desk->ui, place, "name", player->name, color_legible(player->color));
+            if (place.y + AVATAR_HEADROOM * scale > 0) /* the face is in view, so the name is */
+                place.y = float_max(place.y, MARGIN + GAP_SMALL);
+            draw_tag(desk->ui, tag_above(desk->ui, place, player->name), "name", player->name,
+                     color_legible(player->color));
             drawn++;
-        }
-    }
-}
-
-/* The square of the window that a die fills. */
-static bool die_box(const Scene *scene, const Camera *camera, const Body *body, Rect *box) {
-    Vec2 place;
-    float scale;
-    if (!body->placed || !camera_project(camera, body->pose.position, &place, &scale))
-        return false;
-    float across = 2 * scene->dice.shapes[body->kind].radius * scale;
-    *box = rect_centered((Rect){place.x, place.y}, across, across);
-    return true;
-}
-
-static DieLabel top_label(const Scene *scene, const Body *body) {
-    int face = die_top_face(&scene->dice.shapes[body->kind], body->pose.rotation);
-    return die_label(body->kind, body->sides, body->place, face);
-}
-
-static bool has_landed(const Scene *scene, const Body *body) {
-    return body->tray == NO_TRAY ? body->read : scene->trays[body->tray].landed;
-}
-
-/* Whether the numerals of a die drawn in `box` are too small to be sure of. */
-static bool needs_tag(const Scene *scene, const Body *body, Rect box) {
-    const DieShape *shape = &scene->dice.shapes[body->kind];
-    const DieFace *face = &shape->faces[0];
-    Vec3 from = shape->vertices[face->corners[0]], to = shape->vertices[face->corners[1]];
-    float room = line_distance_to_point((Ray){from, vec3_sub(to, from)},
-                                        vec3_scale(face->plane.normal, face->plane.offset));
-    return box.w >= SMALLEST_TAGGED_POINTS &&
-           room / shape->radius * box.w / 2 < LEGIBLE_FACE_POINTS;
-}
-
-static void draw_hover(Desk *desk, const Body *body, Rect box) {
-    Buffer text = {0};
-    if (body->sides == SIDES_FATE)
-        buffer_append_text(&text, "dF: ");
-    else
-        buffer_format(&text, "d%d: ", body->sides);
-    if (body->read)
-        buffer_format(&text, "%d%s", body->outcome.value, body->outcome.kept ? "" : ", dropped");
-    else
-        buffer_append_text(&text, top_label(&desk->scene, body).text);
-    draw_tag(desk->ui, (Vec2){box.x + box.w / 2, box.y}, "hover", buffer_text(&text), COLOR_ACCENT);
-    buffer_finish(&text);
-}
-
-static void draw_die_tags(Desk *desk, const Camera *camera) {
-    const Scene *scene = &desk->scene;
-    size_t in_tray = 0;
-    for (size_t i = 0; i < scene->bodies.count; i++)
-        in_tray += scene->bodies.items[i].tray == desk->rig.tray;
-    for (size_t i = 0; i < scene->bodies.count; i++) {
-        const Body *body = &scene->bodies.items[i];
-        Rect box;
-        if (!die_box(scene, camera, body, &box))
-            continue;
-        Vec2 above = {box.x + box.w / 2, box.y};
-        if (body->cocked) {
-            draw_tag(desk->ui, above, "cocked", body->cocked, COLOR_BAD);
-        } else if (has_landed(scene, body) && body->id == desk->hovered) {
-            draw_hover(desk, body, box);
-        } else if (has_landed(scene, body) && body->tray == desk->rig.tray &&
-                   in_tray <= MOST_TAGS && !desk->rig.first_person && !desk->rig.gliding &&
-                   needs_tag(scene, body, box)) {
-            DieLabel label = top_label(scene, body);
-            draw_tag(desk->ui, above, "value", *label.text ? label.text : "0",
-                     !body->read || body->outcome.kept ? COLOR_TEXT : COLOR_FAINT);
         }
     }
 }
@@ -146,11 +64,13 @@ static void draw_results(Desk *desk, const Camera *camera, Rect stage) {
         float scale;
         if (!entry || !entry_result(entry))
             continue;
-        if (tray == desk->rig.tray && !desk->rig.first_person) {
-            draw_result(desk, entry, (Vec2){stage.x + stage.w / 2, stage.y}, stage);
-        } else if (desk->ui->now < state->landed_at + RESULT_SECONDS &&
-                   camera_project(camera, over_tray, &place, &scale) && rect_holds(stage, place)) {
+        const bool fresh = desk->ui->now < state->landed_at + RESULT_SECONDS;
+        if (fresh)
             ui_wake_at(desk->ui, state->landed_at + RESULT_SECONDS);
+        if (tray == desk->rig.tray && (fresh || !desk->rig.first_person)) {
+            draw_result(desk, entry, (Vec2){stage.x + stage.w / 2, stage.y}, stage);
+        } else if (fresh && camera_project(camera, over_tray, &place, &scale) &&
+                   rect_holds(stage, place)) {
             draw_result(desk, entry, place, stage);
         }
     }
@@ -195,7 +115,7 @@ static void draw_inspector(Desk *desk, Rect stage) {
 void captions_pass(Desk *desk, Rect stage) {
     Camera camera = rig_camera(&desk->rig);
     draw_names(desk, &camera);
-    draw_die_tags(desk, &camera);
+    die_tags_pass(desk, &camera);
     draw_results(desk, &camera, stage);
     if (desk->inspecting)
         draw_inspector(desk, stage);

@@ -7,6 +7,8 @@
 #define TOAST_SECONDS 2.5
 #define TOAST_SECONDS_PER_BYTE 0.04
 #define DOT_SIZE 10.0f
+#define TAG_HEIGHT 19.0f
+#define TAG_WIDTH 160.0f
 #define BUBBLE_WIDTH 460.0f
 
 void desk_toast(Desk *desk, Color color, const char *text) {
@@ -64,6 +66,17 @@ void draw_player_dot(Ui *ui, Rect *row, const Player *player) {
     Rect dot = rect_centered(cut_left(row, DOT_SIZE, GAP - 2), DOT_SIZE, DOT_SIZE);
     (player->connected ? sketch_fill : sketch_outline)(&ui->sketch, dot, DOT_SIZE,
                                                        color_legible(player->color));
+}
+
+Rect tag_above(Ui *ui, Vec2 point, const char *text) {
+    float width = float_min(ui_text_width(ui, text, TYPE_SMALL_BOLD) + PADDING, TAG_WIDTH);
+    return (Rect){point.x - width / 2, point.y - TAG_HEIGHT, width, TAG_HEIGHT};
+}
+
+void draw_tag(Ui *ui, Rect tag, const char *id, const char *text, Color color) {
+    sketch_fill(&ui->sketch, tag, TAG_HEIGHT, COLOR_FLOATING);
+    ui_label(ui, rect_inset(tag, GAP_SMALL, 0), text, TYPE_SMALL_BOLD, color, ALIGN_CENTER);
+    ui_note(ui, id, text, tag);
 }
 
 void draw_bubble(Ui *ui, Rect area, bool at_top, const char *id, const char *text, Color color) {

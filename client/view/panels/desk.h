@@ -58,5 +58,9 @@ Viewport viewport_of(const Ui *ui, Rect free);
 /* A player's colour as a dot at the left of a row, hollow while they are away. */
 void draw_player_dot(Ui *ui, Rect *row, const Player *player);
 
+/* A small label on the 3D world: its place, centred above a point; and drawing it there. */
+Rect tag_above(Ui *ui, Vec2 point, const char *text);
+void draw_tag(Ui *ui, Rect tag, const char *id, const char *text, Color color);
+
 /* A message in a box with a coloured edge, centred in `area`: at its top, or else at its bottom. */
 void draw_bubble(Ui *ui, Rect area, bool at_top, const char *id, const char *text, Color color);

@@ -1,10 +1,11 @@
-panels_dependencies = [input, ui]
+panels_dependencies = [view_input, ui]
 panels_lib = static_library(
   'panels',
   files(
     'captions.c',
     'desk.c',
     'dialog.c',
+    'die_tags.c',
     'help_dialog.c',
     'log_entry.c',
     'log_view.c',

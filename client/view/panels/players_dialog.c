@@ -70,7 +70,7 @@ static void gm_controls(PlayersDialog *dialog, Desk *desk, Rect *row, const Play
 static void player_row(PlayersDialog *dialog, Desk *desk, Rect row, const Player *player) {
     Ui *ui = desk->ui;
     row = rect_centered(row, row.w, CHIP_HEIGHT);
-    ui_note(ui, "player", player->name, row);
+    ui_note(ui, "member", player->name, row);
     if (desk_is_gm(desk))
         gm_controls(dialog, desk, &row, player);
     else

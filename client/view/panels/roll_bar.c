@@ -118,7 +118,7 @@ static void line_row(RollBar *bar, Desk *desk, Rect row, TextField *next) {
     const char *text = field_text(&bar->line);
     bool blank = !text[strspn(text, " ")];
     bool roll = ui_button_right(
-        ui, &row, &(Button){"roll", "Roll", .kind = BUTTON_PRIMARY, .disabled = blank});
+        ui, &row, &(Button){"throw", "Roll", .kind = BUTTON_PRIMARY, .disabled = blank});
     if (ui_button_right(ui, &row,
                         &(Button){"again", .icon = ICON_AGAIN, .tip = "Roll again  (R)",
                                   .hotkey = SDLK_r, .disabled = !bar->last.size}))

@@ -40,6 +40,7 @@ void room_screen_pass(RoomScreen *screen, Desk *desk) {
     ui->modal = desk->dialog != DIALOG_NONE;
     if (!ui->modal && ui_key(ui, SDLK_ESCAPE)) {
         desk->rig.first_person &= ui->focus != NULL;
+        buffer_truncate(&screen->bar.error, 0);
         ui_focus(ui, NULL);
     }
     stage_pass(&screen->stage, desk);

@@ -85,6 +85,10 @@ static Result result_of(const cJSON *roll) {
         .warnings = warnings_of(roll),
         .receipt = alloc_string(json_get_text(roll, "receipt", "")),
     };
+    char *ending = strrchr(result.working, '=');
+    if (ending && ending > result.working && ending[-1] == ' ' && ending[1] == ' ' &&
+        strcmp(ending + 2, result.total) == 0)
+        ending[-1] = '\0';
     size_t capacity = 0;
     const cJSON *die, *body;
     cJSON_ArrayForEach(die, json_get(roll, "dice")) {

@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     char *total;   /* "15"; "12, 9, 14" for repeats; "void" */
-    char *working; /* the roll's `text`, or why it is void */
+    char *working; /* the roll's `text` without its total, or why it is void */
     char *warnings;
     char *receipt;
     Outcome *outcomes; /* only until the dice have been told */

@@ -1,16 +1,16 @@
-scene_dependencies = [client_net]
-scene_lib = static_library(
-  'scene',
+view_scene_dependencies = [client_net]
+view_scene_lib = static_library(
+  'view_scene',
   files(
     'bodies.c',
     'journal.c',
     'roster.c',
     'scene.c',
   ),
-  dependencies: scene_dependencies,
+  dependencies: view_scene_dependencies,
 )
-scene = declare_dependency(
-  link_with: scene_lib,
+view_scene = declare_dependency(
+  link_with: view_scene_lib,
   include_directories: '.',
-  dependencies: scene_dependencies,
+  dependencies: view_scene_dependencies,
 )

@@ -10,7 +10,7 @@
 
 #define EYE_Y 0.62f          /* above the table's top */
 #define SEAT_BEHIND 0.42f    /* from a tray's centre */
-#define SEAT_PITCH (-0.62f)  /* takes in both the tray and the far side */
+#define SEAT_PITCH (-0.36f)  /* takes in the table and the players across it */
 #define FOLLOW_SECONDS 0.09f /* looks come about ten times a second */
 #define ARRIVED 1e-3f        /* in metres and radians alike */
 

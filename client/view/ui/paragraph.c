@@ -27,17 +27,22 @@ static PlacedWord measure(Paragraph *p, const Span *span, const char *text, size
     }
 }
 
-/* Ends the last line with as much of `text` as fits, and an ellipsis. */
-static void cut_short(Paragraph *p, Pen *pen, const Span *span, const char *text, size_t size) {
+/* Ends the last line with an ellipsis, after as much as fits of it and of `next`. */
+static void cut_short(Paragraph *p, const Pen *pen, const Span *span, PlacedWord next) {
     PlacedWord dots = measure(p, span, ELLIPSIS, strlen(ELLIPSIS), INFINITY);
-    PlacedWord part = measure(p, span, text, size, pen->width - dots.width - pen->x);
-    part.x = pen->x;
+    const float room = pen->width - dots.width;
+    PlacedWord last = next;
+    last.x = pen->x;
+    while (last.x > room && last.x > 0 && p->word_count > 0)
+        last = p->words[--p->word_count];
+    Span style = {.type = last.word.type, .color = last.color, .struck = last.struck};
+    PlacedWord part = measure(p, &style, last.word.text, last.word.size, room - last.x);
+    dots.x = part.x = last.x;
     dots.line = part.line = pen->line;
-    APPEND(p->words, p->word_count, p->word_capacity, part);
-    dots.x = part.x + part.width;
-    while (dots.x + dots.width > pen->width && p->word_count > 0 &&
-           p->words[p->word_count - 1].line == pen->line)
-        dots.x = p->words[--p->word_count].x;
+    if (part.x + part.width <= room) {
+        APPEND(p->words, p->word_count, p->word_capacity, part);
+        dots.x += part.width;
+    }
     APPEND(p->words, p->word_count, p->word_capacity, dots);
 }
 
@@ -48,7 +53,7 @@ static bool place_span(Paragraph *p, Pen *pen, const Span *span) {
         PlacedWord placed = measure(p, span, text, (size_t)(end - text), pen->width);
         if (pen->x > 0 && pen->x + placed.width > pen->width) {
             if (pen->line + 1 == pen->most_lines) {
-                cut_short(p, pen, span, text, (size_t)(end - text));
+                cut_short(p, pen, span, placed);
                 return false;
             }
             pen->line++;

@@ -199,7 +199,7 @@ static void draw_text(Ui *ui, Rect inner, TextField *field, const Shown *shown) 
     }
     paragraph_draw(&ui->paragraph, (Vec2){line.x, line.y});
     if (focused) {
-        ui->caret = (Rect){line.x + caret - 1, line.y, CARET_WIDTH, line.h};
+        ui->caret = (Rect){line.x + caret, line.y, CARET_WIDTH, line.h};
         sketch_fill(&ui->sketch, ui->caret, 0, COLOR_ACCENT);
     }
 }

@@ -116,6 +116,12 @@ TEST(no_text_is_laid_out_wider_or_taller_than_it_was_allowed) {
     }
 }
 
+TEST(a_word_too_long_for_its_line_keeps_its_start_before_the_ellipsis) {
+    const Paragraph *p = lay_out(*state, "1d4+1d6+1d8+1d10+1d12+1d20", 100, 1);
+    assert_int_equal(p->word_count, 2);
+    assert_between(p->size.x, 85, 100);
+}
+
 TEST(a_full_atlas_is_emptied_and_the_frame_is_drawn_again) {
     Ui *ui = *state;
     for (int i = 0; i < ATLAS_SLOTS; i++)
@@ -136,6 +142,7 @@ int main(void) {
         cmocka_unit_test(korean_falls_back_to_a_font_that_has_it),
         cmocka_unit_test(hebrew_words_read_from_the_right_within_the_line),
         cmocka_unit_test(no_text_is_laid_out_wider_or_taller_than_it_was_allowed),
+        cmocka_unit_test(a_word_too_long_for_its_line_keeps_its_start_before_the_ellipsis),
         cmocka_unit_test(a_full_atlas_is_emptied_and_the_frame_is_drawn_again),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

@@ -1,0 +1,122 @@
+#include "die_tags.h"
+
+#include "alloc.h"
+#include "die_label.h"
+#include "stand_in.h"
+
+#define LEGIBLE_ROOM 9.0f /* points from a face's centre to its edges */
+#define SMALLEST_TAGGED 8.0f
+#define MOST_TAGS 40
+
+/* The square of the window that a die fills. */
+static bool die_box(const Scene *scene, const Camera *camera, const Body *body, Rect *box) {
+    Vec2 place;
+    float scale;
+    if (!body->placed || !camera_project(camera, body->pose.position, &place, &scale))
+        return false;
+    float across = 2 * scene->dice.shapes[body->kind].radius * scale;
+    *box = rect_centered((Rect){place.x, place.y}, across, across);
+    return true;
+}
+
+static DieLabel top_label(const Scene *scene, const Body *body) {
+    int face = die_top_face(&scene->dice.shapes[body->kind], body->pose.rotation);
+    return die_label(body->kind, body->sides, body->place, face);
+}
+
+static bool is_legible(const Scene *scene, const Body *body, Rect box) {
+    const DieShape *shape = &scene->dice.shapes[body->kind];
+    const DieFace *face = &shape->faces[0];
+    Vec3 from = shape->vertices[face->corners[0]], to = shape->vertices[face->corners[1]];
+    float room = line_distance_to_point((Ray){from, vec3_sub(to, from)},
+                                        vec3_scale(face->plane.normal, face->plane.offset));
+    if (body->kind == DIE_D4) /* three numerals share a face, which is seen aslant */
+        room /= 2;
+    return room / shape->radius * box.w / 2 >= LEGIBLE_ROOM;
+}
+
+/* The side of a die on which a tag covers least of what is `taken`. */
+static Rect clearest_side(Rect die, Rect tag, const Rect *taken, size_t count) {
+    static const Vec2 sides[] = {{0, -1}, {1, 0}, {-1, 0}, {0, 1}};
+    Rect best = tag;
+    float least = INFINITY;
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        Rect place = rect_centered(die, tag.w, tag.h);
+        place.x += sides[i].x * (die.w + tag.w) / 2;
+        place.y += sides[i].y * (die.h + tag.h) / 2;
+        float covered = 0;
+        for (size_t j = 0; j < count; j++) {
+            Rect shared = rect_overlap(place, rect_inset(taken[j], 1, 1));
+            covered += float_max(shared.w, 0) * float_max(shared.h, 0);
+        }
+        if (covered < least) {
+            least = covered;
+            best = place;
+        }
+    }
+    return best;
+}
+
+static void draw_values(Desk *desk, const Camera *camera) {
+    const Scene *scene = &desk->scene;
+    const Body *dice[MOST_TAGS];
+    Rect taken[2 * MOST_TAGS];
+    size_t count = 0;
+    bool legible = true;
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        const Body *body = &scene->bodies.items[i];
+        Rect box;
+        if (body->tray != desk->rig.tray || !die_box(scene, camera, body, &box))
+            continue;
+        if (count == MOST_TAGS || box.w < SMALLEST_TAGGED)
+            return;
+        legible &= is_legible(scene, body, box);
+        taken[count] = box;
+        dice[count++] = body;
+    }
+    for (size_t i = 0; !legible && i < count; i++) {
+        DieLabel label = top_label(scene, dice[i]);
+        const char *text = *label.text ? label.text : "0";
+        Rect tag = tag_above(desk->ui, (Vec2){0}, text);
+        taken[count + i] = clearest_side(taken[i], tag, taken, count + i);
+        draw_tag(desk->ui, taken[count + i], "value", text,
+                 !dice[i]->read || dice[i]->outcome.kept ? COLOR_TEXT : COLOR_FAINT);
+    }
+}
+
+static void draw_above(Desk *desk, const Camera *camera, const Body *body, const char *id,
+                       const char *text, Color color) {
+    Rect box;
+    if (die_box(&desk->scene, camera, body, &box))
+        draw_tag(desk->ui, tag_above(desk->ui, (Vec2){box.x + box.w / 2, box.y}, text), id, text,
+                 color);
+}
+
+static void draw_hover(Desk *desk, const Camera *camera, const Body *body) {
+    Buffer text = {0};
+    if (body->sides == SIDES_FATE)
+        buffer_append_text(&text, "dF: ");
+    else
+        buffer_format(&text, "d%d: ", body->sides);
+    if (body->read)
+        buffer_format(&text, "%d%s", body->outcome.value, body->outcome.kept ? "" : ", dropped");
+    else
+        buffer_append_text(&text, top_label(&desk->scene, body).text);
+    draw_above(desk, camera, body, "hover", buffer_text(&text), COLOR_ACCENT);
+    buffer_finish(&text);
+}
+
+void die_tags_pass(Desk *desk, const Camera *camera) {
+    const Scene *scene = &desk->scene;
+    const Rig *rig = &desk->rig;
+    if (rig->tray != NO_TRAY && scene->trays[rig->tray].landed && !rig->first_person)
+        draw_values(desk, camera);
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        const Body *body = &scene->bodies.items[i];
+        bool landed = body->tray == NO_TRAY ? body->read : scene->trays[body->tray].landed;
+        if (body->cocked)
+            draw_above(desk, camera, body, "cocked", body->cocked, COLOR_BAD);
+        else if (landed && body->id == desk->hovered)
+            draw_hover(desk, camera, body);
+    }
+}

@@ -1,0 +1,7 @@
+/* Small labels beside dice: the one pointed at, a cocked one, and every value of a roll that is
+ * spread too wide for its numerals to be read. */
+#pragma once
+
+#include "desk.h"
+
+void die_tags_pass(Desk *desk, const Camera *camera);

@@ -1,0 +1,114 @@
+"""./dev screenshots: plays a short game in the real window, and saves the README's pictures."""
+
+import contextlib
+import json
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Iterator
+
+from window_driver import Window
+
+ROOT = Path(__file__).resolve().parents[1]
+BUILD = Path(os.environ.get("DIECAST_BUILD", ROOT / "build" / "release"))
+IMAGES = ROOT / "docs" / "images"
+SIZE = (1280, 720)
+CLOSE_UP_PIXELS = 30
+MOST_ROLLS = 12
+
+
+@contextlib.contextmanager
+def own_server(folder: Path) -> Iterator[str]:
+    """Gives its URL."""
+    command = [str(BUILD / "server" / "diecast-server"), "--listen", "127.0.0.1:0"]
+    with subprocess.Popen(
+        [*command, "--data", str(folder / "data")],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+    ) as server:
+        try:
+            assert server.stdout
+            yield server.stdout.readline().split()[-1]
+        finally:
+            server.terminate()
+
+
+@contextlib.contextmanager
+def own_window(folder: Path, *arguments: str) -> Iterator[Window]:
+    window = Window([str(BUILD / "client" / "view" / "diecast"), *arguments], folder, SIZE)
+    try:
+        window.take_keyboard()
+        yield window
+    finally:
+        window.close()
+
+
+def wait_until_still(window: Window) -> None:
+    """Also waits out the renderer's last and finest frame."""
+    window.wait(
+        lambda: not (window.frames[-1]["moving"] or window.frames[-1]["refining"]), "stillness"
+    )
+
+
+def save(window: Window, name: str) -> None:
+    wait_until_still(window)
+    path = IMAGES / f"{name}.jpg"
+    window.screenshot().save(path, quality=82, subsampling=0, optimize=True)
+    print(path.relative_to(ROOT))
+
+
+def play(folder: Path, url: str, stack: contextlib.ExitStack) -> None:
+    def cli(player: str, *words: str) -> list[str]:
+        home = f"XDG_CONFIG_HOME={folder / player / 'config'}"
+        return ["env", home, str(BUILD / "client" / "cli" / "diecast-cli"), "--json", *words]
+
+    def run(player: str, *words: str) -> str:
+        return subprocess.check_output(cli(player, *words), text=True)
+
+    def send(player: str, **command: str) -> None:
+        run(player, "send", json.dumps(command))
+
+    made = run("GM", "--server", url, "create", "Friday night", "--name", "GM")
+    invite = json.loads(made)["invite"]
+    for player in ("Rogue", "Wizard", "Bard"):
+        run(player, "join", invite, "--name", player)
+        presence = stack.enter_context(
+            subprocess.Popen(cli(player, "watch"), stdout=subprocess.DEVNULL,
+                             stderr=subprocess.DEVNULL)
+        )
+        stack.callback(presence.terminate)
+    for name, notation in (("longsword", "1d20+5"), ("fireball", "8d6"), ("stats", "6#4d6kh3")):
+        send("GM", type="macro.set", name=name, notation=notation)
+
+    window = stack.enter_context(own_window(folder / "GM", "--server", url))
+    save(window, "start")
+    window.click("recent")
+    window.see("notation")
+    run("Rogue", "roll", "--room", "last", "d20+7 adv # stealth")
+    run("Wizard", "roll", "--room", "last", "8d6 # fireball")
+    send("Bard", type="chat", text="좋아요! Your turn.")
+    for bonus in range(1, MOST_ROLLS):  # until the dice lie close enough for a close-up
+        window.roll(f"2d6+1d20+{bonus}")
+        window.wait(lambda: any(t.endswith(f"] + {bonus}") and "2d6" in t
+                                for t in window.texts("roll")), "the roll")
+        if max(die.get("radius", 0) for die in window.settle()["dice"]) >= CLOSE_UP_PIXELS:
+            break
+    window.xdotool("mousemove", SIZE[0] - 1, 0)
+    save(window, "roll")
+    window.press("f")
+    window.see("toast")
+    window.see_none("toast")
+    save(window, "first-person")
+
+
+def main() -> None:
+    IMAGES.mkdir(exist_ok=True)
+    with contextlib.ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        play(folder, stack.enter_context(own_server(folder)), stack)
+
+
+if __name__ == "__main__":
+    main()
