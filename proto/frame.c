@@ -9,7 +9,7 @@
 #include "pose_code.h"
 
 #define CHANNEL_BITS 4
-#define RESERVED_BITS 2
+#define RESERVED_BITS 1
 
 typedef struct {
     uint32_t id;
@@ -27,8 +27,10 @@ typedef struct {
     int channel;
     bool full;
     bool has_base;
+    bool entering; /* every body is new, as when a handful is thrown in */
     uint32_t tick;
     uint32_t base;
+    uint32_t skip; /* when entering: from the base to the first id */
     uint32_t count;
 } Header;
 
@@ -81,10 +83,13 @@ static void write_header(Buffer *out, Header header) {
     bits_write(&writer, (uint32_t)header.channel, CHANNEL_BITS);
     bits_write(&writer, header.full, 1);
     bits_write(&writer, header.has_base, 1);
+    bits_write(&writer, header.entering, 1);
     bits_write(&writer, 0, RESERVED_BITS);
     bits_write(&writer, header.tick, 32);
     if (header.has_base)
         bits_write(&writer, header.base, 32);
+    if (header.entering)
+        bits_write_varint(&writer, header.skip);
     bits_write_varint(&writer, header.count);
 }
 
@@ -93,14 +98,26 @@ static Header read_header(BitReader *reader) {
     header.channel = (int)bits_read(reader, CHANNEL_BITS);
     header.full = bits_read(reader, 1);
     header.has_base = bits_read(reader, 1);
+    header.entering = bits_read(reader, 1);
     uint32_t reserved = bits_read(reader, RESERVED_BITS);
     header.tick = bits_read(reader, 32);
     if (header.has_base)
         header.base = bits_read(reader, 32);
+    if (header.entering)
+        header.skip = bits_read_varint(reader);
     header.count = bits_read_varint(reader);
     reader->failed |= reserved || header.channel >= CHANNEL_COUNT ||
-                      header.count > CHANNEL_MAX_BODIES || (header.full && !header.has_base);
+                      header.count > CHANNEL_MAX_BODIES ||
+                      (header.full && (!header.has_base || header.entering));
     return header;
+}
+
+/* A hand lets go within 20 cm of its tray's centre along each axis. */
+static Cursor first_cursor(Header header) {
+    Cursor cursor = {.next_id = (uint64_t)header.base + header.skip};
+    if (header.channel != CHANNEL_TABLE)
+        cursor.neighbour = pose_pack(tray_pose(header.channel - CHANNEL_OF_TRAY(0))).position;
+    return cursor;
 }
 
 static void write_id(BitWriter *writer, Cursor *cursor, uint32_t id) {
@@ -125,7 +142,8 @@ void frame_encoder_destroy(FrameEncoder *encoder) {
 }
 
 /* False, with nothing written, if the body is where it was. */
-static bool write_record(BitWriter *writer, Cursor *cursor, Channel *channel, FrameBody body) {
+static bool write_record(BitWriter *writer, Cursor *cursor, Channel *channel, FrameBody body,
+                         bool entering) {
     PackedPose pose = pose_pack(body.pose);
     SentBody *known = channel_find(channel, body.id);
     if (known && memcmp(&known->history.last, &pose, sizeof pose) == 0)
@@ -133,6 +151,9 @@ static bool write_record(BitWriter *writer, Cursor *cursor, Channel *channel, Fr
     write_id(writer, cursor, body.id);
     if (known)
         pose_write_next(writer, &known->history, pose);
+    else if (entering)
+        channel_put(channel,
+                    (SentBody){body.id, pose_write_entering(writer, cursor->neighbour, pose)});
     else
         channel_put(channel, (SentBody){body.id, pose_write_new(writer, cursor->neighbour, pose)});
     cursor->neighbour = pose.position;
@@ -141,6 +162,13 @@ static bool write_record(BitWriter *writer, Cursor *cursor, Channel *channel, Fr
 
 static uint32_t lowest_id(const Channel *channel, uint32_t otherwise) {
     return channel->count ? channel->bodies[0].id : otherwise;
+}
+
+static bool all_are_new(const Channel *channel, const FrameBody *bodies, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (channel_find(channel, bodies[i].id))
+            return false;
+    return true;
 }
 
 bool frame_encode(FrameEncoder *encoder, uint32_t tick, const FrameBody *bodies, size_t count,
@@ -152,12 +180,14 @@ bool frame_encode(FrameEncoder *encoder, uint32_t tick, const FrameBody *bodies,
     Header header = {.channel = encoder->index, .tick = tick};
     header.base = bodies[0].id < lowest ? bodies[0].id : lowest;
     header.has_base = !encoder->base_is_shared || header.base != channel->base;
+    header.entering = all_are_new(channel, bodies, count);
+    header.skip = header.entering ? bodies[0].id - header.base : 0;
 
     buffer_truncate(&encoder->records, 0);
     BitWriter writer = {.out = &encoder->records};
-    Cursor cursor = {.next_id = header.base};
+    Cursor cursor = first_cursor(header);
     for (size_t i = 0; i < count; i++)
-        header.count += write_record(&writer, &cursor, channel, bodies[i]);
+        header.count += write_record(&writer, &cursor, channel, bodies[i], header.entering);
     if (header.count == 0)
         return false;
     bits_flush(&writer);
@@ -176,7 +206,7 @@ void frame_encode_full(const FrameEncoder *encoder, uint32_t tick, Buffer *out) 
     write_header(out, header);
 
     BitWriter writer = {.out = out};
-    Cursor cursor = {.next_id = header.base};
+    Cursor cursor = first_cursor(header);
     for (size_t i = 0; i < channel->count; i++) {
         const SentBody *body = &channel->bodies[i];
         write_id(&writer, &cursor, body->id);
@@ -210,12 +240,14 @@ void frame_decoder_destroy(FrameDecoder *decoder) {
 
 static void read_records(BitReader *reader, Header header, const Channel *channel,
                          SentBody *records) {
-    Cursor cursor = {.next_id = header.base};
+    Cursor cursor = first_cursor(header);
     size_t held = header.full ? 0 : channel->count;
     for (size_t i = 0; i < header.count && !reader->failed; i++) {
         uint64_t id = cursor.next_id + bits_read_gamma(reader);
         const SentBody *known = header.full ? NULL : channel_find(channel, (uint32_t)id);
-        PoseHistory history = pose_read(reader, cursor.neighbour, known ? &known->history : NULL);
+        PoseHistory history =
+            header.entering ? pose_read_entering(reader, cursor.neighbour)
+                            : pose_read(reader, cursor.neighbour, known ? &known->history : NULL);
         if (header.full)
             history = pose_read(reader, cursor.neighbour, &history);
         held += !known;

@@ -142,8 +142,11 @@ static Triple read_difference(BitReader *reader, Triple guess, int32_t limit) {
     return read_parts(reader, guess, width == WIDTH_ESCAPE ? ESCAPED_WIDTH : width, limit);
 }
 
-static void write_pose(BitWriter *writer, Way way, const Guess *guess, PackedPose pose) {
+static void write_way(BitWriter *writer, Way way) {
     bits_write(writer, 1U << way, (int)way + (way != WAY_NEW));
+}
+
+static void write_pose(BitWriter *writer, Way way, const Guess *guess, PackedPose pose) {
     write_difference(writer, pose.position, guess->position);
     bits_write(writer, (uint32_t)pose.largest, LARGEST_BITS);
     if (!sends_whole_rotation(way)) {
@@ -163,9 +166,14 @@ static int cost(Way way, const Guess *guess, PackedPose pose) {
            3 * difference_width(pose.rotation, guessed_rotation(guess, pose.largest));
 }
 
-PoseHistory pose_write_new(BitWriter *writer, Triple neighbour, PackedPose pose) {
+PoseHistory pose_write_entering(BitWriter *writer, Triple neighbour, PackedPose pose) {
     write_pose(writer, WAY_NEW, &(Guess){.position = neighbour}, pose);
     return (PoseHistory){pose, pose};
+}
+
+PoseHistory pose_write_new(BitWriter *writer, Triple neighbour, PackedPose pose) {
+    write_way(writer, WAY_NEW);
+    return pose_write_entering(writer, neighbour, pose);
 }
 
 void pose_write_next(BitWriter *writer, PoseHistory *history, PackedPose pose) {
@@ -176,19 +184,12 @@ void pose_write_next(BitWriter *writer, PoseHistory *history, PackedPose pose) {
         if (cost(way, &guesses[way], pose) < cost(best, &guesses[best], pose))
             best = way;
     }
+    write_way(writer, best);
     write_pose(writer, best, &guesses[best], pose);
     *history = (PoseHistory){history->last, pose};
 }
 
-PoseHistory pose_read(BitReader *reader, Triple neighbour, const PoseHistory *known) {
-    Way way = 0;
-    while (way < WAY_NEW && !bits_read(reader, 1))
-        way++;
-    if (way != WAY_NEW && !known) {
-        reader->failed = true;
-        return (PoseHistory){0};
-    }
-    Guess guess = way == WAY_NEW ? (Guess){.position = neighbour} : guess_for(way, known);
+static PackedPose read_pose(BitReader *reader, Way way, Guess guess) {
     PackedPose pose;
     pose.position = read_difference(reader, guess.position, POSITION_LIMIT);
     pose.largest = (int32_t)bits_read(reader, LARGEST_BITS);
@@ -196,5 +197,23 @@ PoseHistory pose_read(BitReader *reader, Triple neighbour, const PoseHistory *kn
         sends_whole_rotation(way)
             ? read_parts(reader, (Triple){0}, ROTATION_BITS, ROTATION_LIMIT)
             : read_difference(reader, guessed_rotation(&guess, pose.largest), ROTATION_LIMIT);
-    return (PoseHistory){way == WAY_NEW ? pose : known->last, pose};
+    return pose;
+}
+
+PoseHistory pose_read_entering(BitReader *reader, Triple neighbour) {
+    PackedPose pose = read_pose(reader, WAY_NEW, (Guess){.position = neighbour});
+    return (PoseHistory){pose, pose};
+}
+
+PoseHistory pose_read(BitReader *reader, Triple neighbour, const PoseHistory *known) {
+    Way way = 0;
+    while (way < WAY_NEW && !bits_read(reader, 1))
+        way++;
+    if (way == WAY_NEW)
+        return pose_read_entering(reader, neighbour);
+    if (!known) {
+        reader->failed = true;
+        return (PoseHistory){0};
+    }
+    return (PoseHistory){known->last, read_pose(reader, way, guess_for(way, known))};
 }

@@ -26,8 +26,12 @@ Pose pose_unpack(PackedPose packed);
 /* A body's first pose, placed relative to `neighbour`. Returns its history. */
 PoseHistory pose_write_new(BitWriter *writer, Triple neighbour, PackedPose pose);
 
+/* The same without its way, where the frame's header has said that every body is new. */
+PoseHistory pose_write_entering(BitWriter *writer, Triple neighbour, PackedPose pose);
+PoseHistory pose_read_entering(BitReader *reader, Triple neighbour);
+
 /* A later pose, in whichever way is shortest. Adds it to the history. */
 void pose_write_next(BitWriter *writer, PoseHistory *history, PackedPose pose);
 
-/* Reads either, and returns the new history. `known` is NULL for a body that has none. */
+/* Reads a new or a later pose, and returns the new history. `known` is NULL if there is none. */
 PoseHistory pose_read(BitReader *reader, Triple neighbour, const PoseHistory *known);

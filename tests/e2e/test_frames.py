@@ -83,14 +83,12 @@ def test_a_rolling_die_costs_at_most_10_bytes_a_frame_and_an_idle_room_sends_not
         binary.until("roll.landed")
     moving = {(m["tray"], m["tick"]): len(m["bodies"]) for m in as_json.received
               if m["type"] == "frame"}
-    entering = {(m["tray"], m["tick"]) for m in as_json.received if m["type"] == "body.added"}
     frames = [m for m in binary.received if isinstance(m, bytes)]
     assert len(frames) > 60
     for frame in frames:
         key = ((frame[0] & 15) - 1, int.from_bytes(frame[1:5], "little"))
-        header = 10 if frame[0] & 32 else 6
-        # docs/wire.md: the first pose of a die that is thrown in may take 12.
-        assert len(frame) - header <= (12 if key in entering else 10) * moving[key]
+        header = 6 + 4 * bool(frame[0] & 32) + bool(frame[0] & 64)
+        assert len(frame) - header <= 10 * moving[key]
 
     binary.drain()
     time.sleep(0.5)

@@ -7,6 +7,7 @@
 #define TRAY_ID (1U << 30)
 #define HEADER_BYTES 6
 #define BASE_BYTES 4
+#define SKIP_BYTES 1
 
 /* Half a step along each axis, and half a step in each of three parts of a quaternion. */
 #define POSITION_ERROR 0.000088
@@ -149,10 +150,21 @@ TEST(a_handful_costs_at_most_ten_bytes_a_die_on_its_first_frame) {
     FrameBody dice[20];
     for (size_t i = 0; i < COUNT_OF(dice); i++) {
         dice[i] = (FrameBody){TRAY_ID + i, seeded_pose(&seed, 0.05f)};
-        dice[i].pose.position.x += 1;
+        dice[i].pose = pose_compose(tray_pose(2), dice[i].pose);
     }
     assert_in_range(link_send(&link, 0, dice, COUNT_OF(dice)), 0,
-                    HEADER_BYTES + BASE_BYTES + 10 * COUNT_OF(dice));
+                    HEADER_BYTES + BASE_BYTES + SKIP_BYTES + 10 * COUNT_OF(dice));
+    link_close(&link);
+}
+
+TEST(a_lone_die_costs_at_most_ten_bytes_wherever_in_its_tray_it_is_thrown_in) {
+    uint64_t seed = 9;
+    Link link = link_open();
+    for (uint32_t i = 0; i < 100; i++) {
+        FrameBody die = {TRAY_ID + i, pose_compose(tray_pose(2), seeded_pose(&seed, 0.2f))};
+        size_t header = HEADER_BYTES + (i ? 0 : BASE_BYTES) + SKIP_BYTES;
+        assert_in_range(link_send(&link, i, &die, 1), 0, header + 10);
+    }
     link_close(&link);
 }
 
@@ -277,6 +289,7 @@ int main(void) {
         cmocka_unit_test(a_die_costs_at_most_ten_bytes_whatever_its_spin_up_to_20_cm_a_frame),
         cmocka_unit_test(a_die_in_free_flight_costs_at_most_six_bytes),
         cmocka_unit_test(a_handful_costs_at_most_ten_bytes_a_die_on_its_first_frame),
+        cmocka_unit_test(a_lone_die_costs_at_most_ten_bytes_wherever_in_its_tray_it_is_thrown_in),
         cmocka_unit_test(a_full_frame_brings_a_client_level_in_mid_flight),
         cmocka_unit_test(a_roll_after_a_secret_one_has_the_same_bytes_as_if_there_had_been_none),
         cmocka_unit_test(the_documented_example_decodes),
