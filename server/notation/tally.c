@@ -10,9 +10,15 @@
 _Static_assert(NOTATION_MAX_DICE_READ == 5000, "TOO_MANY_DICE names the limit");
 #define TOO_MANY_DICE "more dice than the limit of 5000 read in one roll"
 
+/* A repeat can have half a million nodes to work out, which is too many for one slice. */
+#define NODES_PER_ADVANCE 2000
+
 struct Tally {
     DicePool pool;
-    TallyResult result; /* worked out once it has a text */
+    int runs_added;
+    WideInt sum;         /* of those runs */
+    FractionFault fault; /* their first */
+    TallyResult result;  /* worked out once it has a text */
     int64_t *totals;
     TallyDie *dice;
     Buffer text;
@@ -21,6 +27,8 @@ struct Tally {
 Tally *tally_create(const Notation *notation) {
     Tally *tally = ALLOC(Tally, 1);
     dice_pool_init(&tally->pool, notation);
+    if (notation->repeats)
+        tally->totals = ALLOC(int64_t, notation->repeats);
     return tally;
 }
 
@@ -74,33 +82,34 @@ static void spread_drops(DicePool *pool, const PoolTerm *term, Outcome *outcomes
     }
 }
 
-/* Fills in the totals and all but the end of the text. */
-static FractionFault add_up(Tally *tally) {
+/* Fills in the next run's total and its text. */
+static void add_run(Tally *tally, Outcome *outcomes) {
     DicePool *pool = &tally->pool;
     const Notation *notation = pool->notation;
-    int terms_in_run = pool->term_count / expression_runs(notation);
-    FractionFault first_fault = FRACTION_OK;
-    WideInt sum = 0;
+    int run = tally->runs_added++, terms_in_run = pool->term_count / expression_runs(notation);
+    const PoolTerm *terms = pool->terms + run * terms_in_run;
+    FractionFault fault = evaluate_run(pool, terms, outcomes);
+    int64_t total = fraction_floor(outcomes[notation->node_count - 1].value);
+    spread_drops(pool, terms + terms_in_run, outcomes);
+    bool listed = tally->totals && !fault && !pool->overflowed;
+    tally_text_add_run(&tally->text, pool, terms, outcomes, listed ? &total : NULL);
+    if (listed)
+        tally->totals[run] = total;
+    tally->sum += total;
+    tally->fault = tally->fault ? tally->fault : fault;
+}
+
+bool tally_advance(Tally *tally) {
+    const Notation *notation = tally->pool.notation;
+    int runs = expression_runs(notation);
+    if (tally->pool.waiting_count > 0 || tally->runs_added == runs)
+        return true;
     Outcome *outcomes = ALLOC(Outcome, notation->node_count);
-    for (int run = 0; run < expression_runs(notation); run++) {
-        const PoolTerm *terms = pool->terms + run * terms_in_run;
-        FractionFault fault = evaluate_run(pool, terms, outcomes);
-        int64_t total = fraction_floor(outcomes[notation->node_count - 1].value);
-        spread_drops(pool, terms + terms_in_run, outcomes);
-        bool listed = tally->totals && !fault && !pool->overflowed;
-        tally_text_add_run(&tally->text, pool, terms, outcomes, listed ? &total : NULL);
-        if (listed)
-            tally->totals[run] = total;
-        sum += total;
-        first_fault = first_fault ? first_fault : fault;
-    }
+    for (int work = 0; work < NODES_PER_ADVANCE && tally->runs_added < runs;
+         work += notation->node_count)
+        add_run(tally, outcomes);
     free(outcomes);
-    if (first_fault)
-        return first_fault;
-    if (sum > FRACTION_LIMIT || sum < -FRACTION_LIMIT)
-        return FRACTION_TOO_LARGE;
-    tally->result.total = (int64_t)sum;
-    return FRACTION_OK;
+    return tally->runs_added == runs;
 }
 
 static void list_dice(Tally *tally) {
@@ -121,9 +130,12 @@ const TallyResult *tally_result(Tally *tally) {
     TallyResult *result = &tally->result;
     if (result->text)
         return result;
-    if (notation->repeats)
-        tally->totals = ALLOC(int64_t, notation->repeats);
-    FractionFault fault = add_up(tally);
+    while (!tally_advance(tally))
+        ;
+    FractionFault fault = tally->fault;
+    if (!fault && (tally->sum > FRACTION_LIMIT || tally->sum < -FRACTION_LIMIT))
+        fault = FRACTION_TOO_LARGE;
+    result->total = fault ? 0 : (int64_t)tally->sum;
     if (tally->pool.overflowed || fault) {
         result->void_reason = fault ? fraction_fault_text(fault) : TOO_MANY_DICE;
     } else {

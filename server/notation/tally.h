@@ -41,5 +41,9 @@ size_t tally_wanted(Tally *tally, const int32_t **sides);
 /* The natural value of each wanted die, in order. */
 void tally_supply(Tally *tally, const int32_t *values);
 
+/* Once no more dice are wanted, adds up a little more: well under a millisecond. True when there is
+ * no more to add, or none yet. It only spares tally_result the work. */
+bool tally_advance(Tally *tally);
+
 /* Once no more dice are wanted. Good until tally_destroy. */
 const TallyResult *tally_result(Tally *tally);

@@ -55,10 +55,18 @@ static void begin_round(Rounds *rounds, const int32_t *sides, size_t count) {
         queue_die(rounds, serial);
 }
 
+bool rounds_prepare(Rounds *rounds) {
+    if (rounds->next_waiting < rounds->waiting_count)
+        return true;
+    if (rounds->round_start < rounds->asked_count)
+        tally_supply(rounds->tally, rounds->values + rounds->round_start);
+    rounds->round_start = rounds->asked_count;
+    return tally_advance(rounds->tally);
+}
+
 size_t rounds_go_on(Rounds *rounds) {
     if (rounds->next_waiting == rounds->waiting_count) {
-        if (rounds->asked_count > 0)
-            tally_supply(rounds->tally, rounds->values + rounds->round_start);
+        rounds_prepare(rounds);
         const int32_t *sides;
         size_t count = tally_wanted(rounds->tally, &sides);
         if (count > 0) {

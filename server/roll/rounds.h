@@ -29,7 +29,7 @@ typedef struct {
     size_t *first_body;
     int32_t *values;
     size_t asked_count;
-    size_t round_start;
+    size_t round_start; /* the first that the tally has not been given */
 
     /* By slot: the solid as it was read, and the serial of its die. */
     ReadBody *bodies;
@@ -45,6 +45,9 @@ typedef struct {
 void rounds_init(Rounds *rounds, const DiceSet *shapes, const Notation *notation,
                  const uint8_t seed[CHANCE_SEED_SIZE]);
 void rounds_finish(Rounds *rounds);
+
+/* Does a little of the arithmetic that rounds_go_on would do all at once. True if none is left. */
+bool rounds_prepare(Rounds *rounds);
 
 /* Call it when every solid taken has been read or retried. Gives how many wait to be thrown, having
  * begun the next round if none did. At 0, `roll` is whole but for its seconds. */

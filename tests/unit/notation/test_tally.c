@@ -115,6 +115,24 @@ TEST(a_long_text_is_cut_and_keeps_its_total) {
     }
 }
 
+TEST(a_long_repeat_is_added_up_a_little_at_a_time) {
+    Buffer typed = {0};
+    buffer_append_text(&typed, "1000#{7");
+    for (int i = 0; i < 240; i++)
+        buffer_append_text(&typed, ",1");
+    buffer_append_text(&typed, "}kh2");
+    Notation *notation = parse_or_fail(typed.data, NULL);
+    Tally *tally = tally_create(notation);
+    int slices = 1;
+    while (!tally_advance(tally))
+        slices++;
+    assert_in_range(slices, 100, 1000);
+    assert_int_equal(tally_result(tally)->total, 1000 * (7 + 1));
+    tally_destroy(tally);
+    notation_destroy(notation);
+    buffer_finish(&typed);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_round_holds_what_every_term_can_ask_for_yet),
@@ -124,6 +142,7 @@ int main(void) {
         cmocka_unit_test(what_cannot_be_worked_out_exactly_is_void),
         cmocka_unit_test(exactly_5000_dice_may_be_read),
         cmocka_unit_test(a_long_text_is_cut_and_keeps_its_total),
+        cmocka_unit_test(a_long_repeat_is_added_up_a_little_at_a_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
