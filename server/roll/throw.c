@@ -95,6 +95,8 @@ static void go_on(Throw *self) {
 
 bool throw_advance(Throw *self) {
     for (size_t work = 0; !self->finished && work < WORK_PER_ADVANCE;) {
+        if (!self->rolling && !rounds_prepare(&self->rounds))
+            return false;
         if (!self->rolling)
             go_on(self);
         else if (tray_advance(&self->tray))
@@ -114,7 +116,7 @@ Recording *throw_take_recording(Throw *self) {
     assert(self->finished);
     Recording *recording = self->tray.def.recording;
     self->tray.def.recording = NULL;
-    return recording;
+    return recording ? recording : tray_still(&self->tray);
 }
 
 void throw_seed_from_text(const char *text, uint64_t index, uint8_t seed[THROW_SEED_SIZE]) {

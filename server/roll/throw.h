@@ -29,7 +29,7 @@ bool throw_advance(Throw *self);
 /* Advances to the end, if it is not there yet. The roll is good until throw_destroy. */
 const Roll *throw_finish(Throw *self);
 
-/* Hands over a finished throw's recording; NULL if it was not recorded. */
+/* Hands over a finished throw's recording; if it was not recorded, a still of how it ended. */
 Recording *throw_take_recording(Throw *self);
 
 /* The seed of roll `index` (from 0) of a text seed: the SHA-256 of text, "\n" and the index. */

@@ -71,6 +71,22 @@ static void record_poses(Tray *tray) {
     recorder_end_frame(tray->def.recording);
 }
 
+static Cue added_cue(const TrayDie *die) {
+    return (Cue){CUE_ADDED, die->id, .added = {die->def.kind, die->def.sides, die->def.place}};
+}
+
+Recording *tray_still(const Tray *tray) {
+    Recording *still = recorder_create();
+    for (const TrayDie *die = tray->dice; die < tray->dice + tray->count; die++) {
+        recorder_cue(still, added_cue(die));
+        recorder_pose(still, die->id, turned_pose(tray, die));
+    }
+    if (tray->count > 0)
+        recorder_end_frame(still);
+    recorder_close(still);
+    return still;
+}
+
 static void record_impacts(const Tray *tray) {
     size_t count;
     const Impact *impacts = world_impacts(tray->world, &count);
@@ -114,7 +130,7 @@ void tray_cast(Tray *tray, const CastDie *dice, const Launch *launches, size_t c
                                             .tag = die.id,
                                         });
         APPEND(tray->dice, tray->count, tray->capacity, die);
-        cue(tray, (Cue){CUE_ADDED, die.id, .added = {die.def.kind, die.def.sides, die.def.place}});
+        cue(tray, added_cue(&die));
     }
     tray->cast_frames = 0;
     if (tray->def.recording)

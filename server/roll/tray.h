@@ -51,3 +51,6 @@ bool tray_advance(Tray *tray);
 
 /* Marks a die as leaving, and tells those who watch why. */
 void tray_reject(Tray *tray, TrayDie *die, CueType reason);
+
+/* A recording of one frame, with the dice as they lie now; of none if there are no dice. */
+Recording *tray_still(const Tray *tray);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "alloc.h"
+#include "by_id.h"
 #include "channel.h"
 #include "json_out.h"
 #include "objects.h"
@@ -63,15 +64,7 @@ static bool may_see(const Tray *tray, const Viewer *viewer) {
 }
 
 static size_t index_of(const Tray *tray, uint32_t id) {
-    size_t low = 0;
-    for (size_t high = tray->count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (tray->bodies[middle].id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return PLACE_BY_ID(tray->bodies, tray->count, id);
 }
 
 static void write_body(Buffer *out, const Tray *tray, TrayBody body) {
@@ -275,20 +268,20 @@ void tray_show(Room *room, int index, const RollRecord *roll, Recording *recordi
         hide_from(room->trays[index], room->viewers[i], tick);
     tray_destroy(room->trays[index]);
 
+    /* A still needs no timer: it is played before this returns. */
+    size_t frames = recording_frame_count(recording);
     Tray *tray = room->trays[index] = ALLOC(Tray, 1);
     *tray = (Tray){.room = room,
                    .index = index,
                    .n = roll->n,
                    .visibility = roll->visibility,
-                   .first_tick = now + 1,
+                   .first_tick = now + (frames > 1),
                    .encoder = frame_encoder_create(CHANNEL_OF_TRAY(index))};
     memcpy(tray->roller, roll->player, PLAYER_ID_SIZE);
-    if (recording && recording_frame_count(recording) > 0) {
+    if (frames > 0)
         tray->recording = recording;
-        room_set_moving(room);
-    } else if (recording) {
+    else
         recording_destroy(recording);
-    }
     for (size_t i = 0; i < room->viewer_count; i++) {
         Viewer *viewer = room->viewers[i];
         if (viewer->frames == FRAMES_NONE)
@@ -297,6 +290,8 @@ void tray_show(Room *room, int index, const RollRecord *roll, Recording *recordi
         if (!tray->recording || !viewer->trays[index].shown)
             land_for(tray, viewer, tick);
     }
+    if (trays_play(room, now))
+        room_set_moving(room);
 }
 
 static void write_tray(Buffer *out, Viewer *viewer, int index) {

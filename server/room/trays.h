@@ -7,7 +7,7 @@
 /* What is added to a throw's own body ids. It tells nothing of how many dice any roll had. */
 uint32_t tray_id_base(int tray, int64_t n);
 
-/* Clears a tray, and starts a roll there. It takes over the recording, which may be NULL. */
+/* Clears a tray, and starts a roll there. It takes over the recording. */
 void tray_show(Room *room, int index, const RollRecord *roll, Recording *recording);
 
 /* Plays every frame up to that tick of rooms_tick. True while more are to come. */

@@ -131,3 +131,19 @@ def test_a_late_joiner_sees_the_dice_as_they_lie(room):
     [full] = late.drain()
     assert (full[0] & 31, full[9]) == (16 + 1, 2)
     assert room.gm.connect("none").drain() == []
+
+
+def test_the_dice_of_a_roll_that_nobody_watched_lie_in_its_tray(room):
+    ann = room.join("Ann")
+    roll = room.gm.roll("2d8+d100")
+    ann.roll("3d6", visibility="self")
+    socket = room.gm.connect("json")
+    tray, secret = socket.welcome["trays"][:2]
+    assert (tray["roll"], tray["landed"], secret["bodies"]) == (1, True, [])
+    read = {body["id"]: body for die in roll["dice"] for body in die["bodies"]}
+    assert [body["id"] for body in tray["bodies"]] == sorted(read)
+    for body in tray["bodies"]:
+        place = rotate(tray["rotation"], read[body["id"]]["position"]) + tray["position"]
+        assert math.dist(body["position"], place) < 1e-5
+        assert abs(np.dot(body["rotation"], read[body["id"]]["rotation"])) > 0.9999
+    assert socket.drain() == []
