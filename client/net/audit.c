@@ -99,9 +99,13 @@ static bool shows_the_total(const cJSON *roll, const Receipt *receipt) {
 /* The first thing that a roll shows otherwise than its receipt, or NULL. */
 static const char *first_difference(const cJSON *roll, const Receipt *receipt) {
     const char *const texts[][2] = {
-        {"player", receipt->player},   {"name", receipt->name},
-        {"time", receipt->time},       {"notation", receipt->notation},
-        {"comment", receipt->comment}, {"next_commitment", receipt->next_commitment},
+        {"player", receipt->player},
+        {"name", receipt->name},
+        {"time", receipt->time},
+        {"notation", receipt->notation},
+        {"visibility", receipt->visibility},
+        {"comment", receipt->comment},
+        {"next_commitment", receipt->next_commitment},
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (strcmp(json_get_text(roll, texts[i][0], ""), texts[i][1]) != 0)
@@ -154,7 +158,7 @@ Verdict audit_roll(const Audit *audit, const cJSON *roll, Stake *spent) {
 }
 
 Verdict audit_own_roll(const Audit *audit, const cJSON *roll, const char *player,
-                       const Stake *stake) {
+                       const Stake *stake, const char *canonical) {
     Stake spent = {0};
     Verdict verdict = audit_roll(audit, roll, &spent);
     if (verdict.kind != VERDICT_SIGNED)
@@ -165,6 +169,8 @@ Verdict audit_own_roll(const Audit *audit, const cJSON *roll, const char *player
         return mismatch("it was not thrown from the commitment that you held");
     if (strcmp(spent.nonce, stake->nonce) != 0)
         return mismatch("it was not thrown from the nonce that you sent");
+    if (canonical && !json_text_is(roll, "notation", canonical))
+        return mismatch("it was not thrown from the notation that you sent");
     return (Verdict){VERDICT_OWN};
 }
 

@@ -36,6 +36,7 @@ Verdict audit_next_roll(Audit *audit, const cJSON *roll);
  * gives the commitment that it spent, and its nonce if that is short enough to be ours. */
 Verdict audit_roll(const Audit *audit, const cJSON *roll, Stake *spent);
 
-/* The answer to a roll that `player` sent with `stake`. */
+/* The answer to a roll that `player` sent with `stake`. `canonical` is the notation that it must
+ * have, or NULL if that is not known. */
 Verdict audit_own_roll(const Audit *audit, const cJSON *roll, const char *player,
-                       const Stake *stake);
+                       const Stake *stake, const char *canonical);

@@ -10,6 +10,7 @@ client_net_lib = static_library(
     'holding.c',
     'lateness.c',
     'outbox.c',
+    'plain_sum.c',
     'playout.c',
     'replay.c',
     'session.c',

@@ -7,6 +7,7 @@
 #include "json_get.h"
 #include "json_in.h"
 #include "json_out.h"
+#include "plain_sum.h"
 #include "session_state.h"
 
 /* Over REST: about ten seconds of trying. */
@@ -30,7 +31,8 @@ struct Request {
     char key[NONCE_SIZE];
     Stake stake;
     bool staked;
-    int call; /* 0 if it went over the WebSocket */
+    char *canonical; /* of a roll, if this client can tell */
+    int call;        /* 0 if it went over the WebSocket */
     int failures, races;
     Problem conflict; /* that made it stale */
 };
@@ -38,6 +40,7 @@ struct Request {
 static void drop(Outbox *outbox, Request *request) {
     TAILQ_REMOVE(&outbox->requests, request, siblings);
     buffer_finish(&request->text);
+    free(request->canonical);
     free(request);
 }
 
@@ -126,7 +129,8 @@ static void refuse(Session *session, Request *request, Problem problem, Answer *
 static void take_result(Session *session, Request *request, const cJSON *result, Answer *source) {
     Notice notice = {.type = NOTICE_REPLY, .ref = request->ref, .json = result};
     if (request->kind == REQUEST_ROLL) {
-        notice.verdict = audit_own_roll(session->audit, result, session->player, &request->stake);
+        notice.verdict = audit_own_roll(session->audit, result, session->player, &request->stake,
+                                        request->canonical);
         holding_follow(session, result);
     } else if (json_get(result, "n") && json_get(result, "notation")) {
         notice.verdict = audit_roll(session->audit, result, NULL);
@@ -193,7 +197,8 @@ void outbox_take_reply(Session *session, Answer *message) {
 void outbox_judge_event(Session *session, const cJSON *roll, Verdict *verdict) {
     const Request *request = first_roll(session);
     if (verdict->kind == VERDICT_SIGNED && request && request->staked &&
-        audit_own_roll(session->audit, roll, session->player, &request->stake).kind == VERDICT_OWN)
+        audit_own_roll(session->audit, roll, session->player, &request->stake, request->canonical)
+                .kind == VERDICT_OWN)
         verdict->kind = VERDICT_OWN;
 }
 
@@ -214,13 +219,16 @@ static bool is_plain_roll(const cJSON *command) {
            !json_text_is(command, "on", "table");
 }
 
-static bool read_kind(const char *command, RequestKind *kind, Problem *problem) {
+static bool read_command(const char *command, Request *request, Problem *problem) {
     size_t size = strlen(command);
     cJSON *json = json_parse(command, size, problem);
     if (!json)
         return false;
     bool is_object = cJSON_IsObject(json);
-    *kind = is_plain_roll(json) ? REQUEST_ROLL : REQUEST_COMMAND;
+    if (is_plain_roll(json)) {
+        request->kind = REQUEST_ROLL;
+        request->canonical = plain_sum_canonical(json_get_text(json, "notation", ""));
+    }
     size_t limit = json_get(json, "mesh") ? LIMIT_MESH_BODY_BYTES : LIMIT_BODY_BYTES;
     cJSON_Delete(json);
     if (size > limit - ENVELOPE_BYTES)
@@ -242,7 +250,7 @@ int session_command(Session *session, const char *command) {
     Request *request = add_request(session, REQUEST_COMMAND, command);
     int ref = request->ref;
     Problem problem;
-    if (read_kind(command, &request->kind, &problem)) {
+    if (read_command(command, request, &problem)) {
         reopen_object(&request->text);
         outbox_flush(session);
     } else {

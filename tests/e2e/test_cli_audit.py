@@ -34,6 +34,14 @@ def test_a_server_that_picks_the_nonce_is_caught(user, room, middleman):
     assert ALARM in shown.err and "nonce" in shown.err
 
 
+def test_a_server_that_respells_a_plain_roll_is_caught(user, room, middleman):
+    user.run("roll", "--room", middleman.invite(room), "D20 + 4d6kh3 - 5 # to hit")
+    meddle(middleman, "/commands", lambda request: middleman.forward(
+        request._replace(body={**request.body, "notation": "5+1d20"})))
+    shown = user.run("roll", "--room", "last", "d20 + 5", status=1)
+    assert ALARM in shown.err and "notation that you sent" in shown.err
+
+
 def test_a_server_that_throws_twice_and_keeps_the_second_is_caught(user, room, middleman):
     def throw_twice(request):
         middleman.forward(request)

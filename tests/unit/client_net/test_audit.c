@@ -4,6 +4,7 @@
 #include "alloc.h"
 #include "audit.h"
 #include "check.h"
+#include "plain_sum.h"
 
 #define ROOM "room"
 #define NONCE "0123456789abcdef0123456789abcdef"
@@ -140,6 +141,7 @@ TEST(showing_anything_but_what_was_signed_is_a_mismatch) {
         {"time", "\"dusk\""},
         {"notation", "\"2d8\""},
         {"comment", "\"miss\""},
+        {"visibility", "\"gm\""},
         {"total", "8"},
         {"total", "null"},
         {"text", "\"2d6 [3, 4] = 70\""},
@@ -166,14 +168,29 @@ TEST(an_own_roll_must_use_the_commitment_held_and_the_nonce_sent) {
     RollDef def = {1, "a", 1, 2};
     cJSON *roll = signed_roll(def), *hidden = hidden_roll(def);
     Stake held = stake_on(1), other_seed = stake_on(9), other_nonce = stake_draw(held.commitment);
-    assert_int_equal(audit_own_roll(audit, roll, "a", &held).kind, VERDICT_OWN);
-    assert_int_equal(audit_own_roll(audit, roll, "b", &held).kind, VERDICT_MISMATCH);
-    assert_int_equal(audit_own_roll(audit, hidden, "a", &held).kind, VERDICT_MISMATCH);
-    assert_non_null(strstr(audit_own_roll(audit, roll, "a", &other_seed).reason, "commitment"));
-    assert_non_null(strstr(audit_own_roll(audit, roll, "a", &other_nonce).reason, "nonce"));
+    assert_int_equal(audit_own_roll(audit, roll, "a", &held, "2d6").kind, VERDICT_OWN);
+    assert_int_equal(audit_own_roll(audit, roll, "b", &held, "2d6").kind, VERDICT_MISMATCH);
+    assert_int_equal(audit_own_roll(audit, hidden, "a", &held, "2d6").kind, VERDICT_MISMATCH);
+    assert_non_null(
+        strstr(audit_own_roll(audit, roll, "a", &other_seed, "2d6").reason, "commitment"));
+    assert_non_null(strstr(audit_own_roll(audit, roll, "a", &other_nonce, "2d6").reason, "nonce"));
+    assert_non_null(strstr(audit_own_roll(audit, roll, "a", &held, "1d6+1d6").reason, "notation"));
     cJSON_Delete(roll);
     cJSON_Delete(hidden);
     audit_destroy(audit);
+}
+
+TEST(only_a_plain_sum_has_a_canonical_form_that_a_client_knows) {
+    static const char *const sums[][2] = {
+        {"d20", "1d20"}, {" 4d6kh3 + D8 -2 ", "4d6kh3+1d8-2"}, {"10d10+d4 # d6 é", "10d10+1d4"}};
+    for (size_t i = 0; i < COUNT_OF(sums); i++) {
+        char *canonical = plain_sum_canonical(sums[i][0]);
+        assert_string_equal(canonical, sums[i][1]);
+        free(canonical);
+    }
+    static const char *const others[] = {"", "d20 adv", "6#4d6", "2 d6", "4d6k3", "01d6", "@hit"};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        assert_null(plain_sum_canonical(others[i]));
 }
 
 int main(void) {
@@ -184,6 +201,7 @@ int main(void) {
         cmocka_unit_test(another_key_another_room_or_a_seed_used_again_is_a_mismatch),
         cmocka_unit_test(showing_anything_but_what_was_signed_is_a_mismatch),
         cmocka_unit_test(an_own_roll_must_use_the_commitment_held_and_the_nonce_sent),
+        cmocka_unit_test(only_a_plain_sum_has_a_canonical_form_that_a_client_knows),
     };
     return sodium_init() < 0 || cmocka_run_group_tests(tests, NULL, NULL);
 }
