@@ -15,6 +15,8 @@
 /* Past this a double skips whole numbers. */
 #define EXACT_LIMIT 0x1p53
 
+#define REPLACEMENT_CHARACTER 0xfffdU
+
 static const char *const style_codes[] = {
     [STYLE_BOLD] = "1",  [STYLE_DIM] = "2",      [STYLE_NAME] = "36",
     [STYLE_GOOD] = "32", [STYLE_ALARM] = "1;31",
@@ -24,16 +26,15 @@ static bool drives_terminal(int32_t character) {
     return character < 0 || text_is_control(character);
 }
 
-static void write_tamed(FILE *stream, const char *text, bool as_json) {
-    while (*text) {
-        const char *start = text;
-        int32_t character = text_next_character(&text);
-        if (!drives_terminal(character))
-            fwrite(start, 1, (size_t)(text - start), stream);
-        else if (as_json)
-            fprintf(stream, "\\u%04x", (unsigned)character);
+/* Valid JSON can still hold characters that drive a terminal. */
+static void write_escaping_controls(FILE *stream, const char *json) {
+    while (*json) {
+        const char *start = json;
+        int32_t character = text_next_character(&json);
+        if (drives_terminal(character))
+            fprintf(stream, "\\u%04x", character < 0 ? REPLACEMENT_CHARACTER : (unsigned)character);
         else
-            fputs(character == '\t' || character == '\n' ? " " : "\uFFFD", stream);
+            fwrite(start, 1, (size_t)(json - start), stream);
     }
 }
 
@@ -49,13 +50,18 @@ void terminal_write(FILE *stream, Style style, const char *format, ...) {
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
     text = alloc_checked(length < 0 ? NULL : text);
+    for (char *gap = text; (gap = strpbrk(gap, "\t\n"));)
+        *gap = ' ';
+    Buffer printable = {0};
+    text_append_printable(&printable, text);
 
     bool styled = style != STYLE_PLAIN && shows_colour(stream);
     if (styled)
         fprintf(stream, "\033[%sm", style_codes[style]);
-    write_tamed(stream, text, false);
+    fputs(buffer_text(&printable), stream);
     if (styled)
         fputs("\033[0m", stream);
+    buffer_finish(&printable);
     free(text);
 }
 
@@ -92,7 +98,7 @@ static void write_value(Buffer *out, const cJSON *value) {
 void terminal_write_json(const cJSON *value) {
     Buffer json = {0};
     write_value(&json, value);
-    write_tamed(stdout, buffer_text(&json), true);
+    write_escaping_controls(stdout, buffer_text(&json));
     terminal_end_line(stdout);
     buffer_finish(&json);
 }
