@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "alloc.h"
 #include "api_limits.h"
 #include "text.h"
 
@@ -37,12 +38,21 @@ static bool check_choice(const char *text, const Field *field, Problem *problem)
 static bool check_line(char *text, const Field *field, Problem *problem) {
     char quoted[QUOTED_NAME_SIZE];
     snprintf(quoted, sizeof quoted, "\"%s\"", field->name);
-    if (field->type == FIELD_NAME)
+    if (field->type != FIELD_LINE)
         text_trim(text);
     if (!text_check_line(text, quoted, (size_t)field->limit, problem))
         return false;
-    return field->type != FIELD_NAME || !text_is_blank(text) ||
+    return field->type == FIELD_LINE || !text_is_blank(text) ||
            REFUSE(problem, PROBLEM_BAD_REQUEST, "%s is empty: write something", quoted);
+}
+
+static bool spell_number(cJSON *value, const Field *field, Problem *problem) {
+    double number = cJSON_GetNumberValue(value);
+    if (!(fabs(number) <= LARGEST_COUNT && number == floor(number)))
+        return refuse_kind(field, "text, or a whole number below 2^53", problem);
+    value->type = cJSON_String;
+    value->valuestring = alloc_format("%.0f", number);
+    return true;
 }
 
 static bool is_color(const char *text) {
@@ -85,6 +95,8 @@ static bool check_value(cJSON *value, const Field *field, Problem *problem) {
     case FIELD_LINE:
     case FIELD_NAME:
         return text ? check_line(text, field, problem) : refuse_kind(field, "text", problem);
+    case FIELD_LABEL:
+        return text ? check_line(text, field, problem) : spell_number(value, field, problem);
     case FIELD_CHOICE:
         return check_choice(text, field, problem);
     case FIELD_COLOR:

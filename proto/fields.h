@@ -8,6 +8,7 @@ typedef enum {
     FIELD_TEXT,    /* any text */
     FIELD_LINE,    /* up to `limit` characters, and no control characters */
     FIELD_NAME,    /* a line that shows something; the spaces around it are dropped */
+    FIELD_LABEL,   /* a name, or a whole number, which is turned into its digits */
     FIELD_CHOICE,  /* one of `choices` */
     FIELD_COLOR,   /* "#rrggbb" */
     FIELD_COUNT,   /* a whole number from 0 */

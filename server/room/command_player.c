@@ -107,6 +107,6 @@ static void start_remove(Task *task) {
     task_enter(task, &task->room->turn, plan_remove);
 }
 
-static const Field remove_fields[] = {{"player", FIELD_TEXT, true}, {0}};
+static const Field remove_fields[] = {{"player", FIELD_TEXT}, {0}};
 
 const Command command_player_remove = {remove_fields, start_remove};

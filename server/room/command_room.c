@@ -18,13 +18,18 @@ static void write_room(Buffer *out, const char *key, const Task *task) {
     json_close(out, '}');
 }
 
+/* Beside other fields a null is one that a serialiser left unset, and must not unlock the room. */
+static bool changes_password(const cJSON *body) {
+    const cJSON *password = json_get(body, "password");
+    return cJSON_IsString(password) || (password && cJSON_GetArraySize(body) == 1);
+}
+
 static void plan_set(Task *task) {
     RoomRecord *record = task->change.room = ALLOC(RoomRecord, 1);
     *record = room_record_copy(&task->room->record);
     free(record->name);
     record->name = alloc_string(json_get_text(task->body, "name", task->room->record.name));
-    /* Empty or null takes the password away. */
-    if (json_get(task->body, "password")) {
+    if (changes_password(task->body)) {
         free(record->password_hash);
         record->password_hash = task->password_hash;
         task->password_hash = NULL;

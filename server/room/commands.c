@@ -247,7 +247,10 @@ static void receive_roll(Task *task) {
     }
     alloc_checked(cJSON_AddStringToObject(task->body, "type", "roll"));
     task->change.answer.status = STATUS_CREATED;
-    line_up(task);
+    if (unwrap(task))
+        line_up(task);
+    else
+        task_fail(task);
 }
 
 void rooms_roll(Rooms *rooms, const Ask *ask) {

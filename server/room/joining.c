@@ -12,6 +12,7 @@
 
 #define DEFAULT_ROOM_NAME "Dice table"
 #define DEFAULT_GM_NAME "GM"
+#define DEFAULT_GUEST_NAME "Guest"
 #define WATCHER_COLOR 0x9aa0a6
 
 /* One for each tray, far apart in hue. */
@@ -132,7 +133,7 @@ static void admit(Task *task) {
         task->password_hash = alloc_string(room->password_hash);
         task_leave(task, &task->room->turn);
         task_hash(task, match_password, await_turn_to_join);
-    } else if (plan_newcomer(task, json_get_text(task->body, "name", ""),
+    } else if (plan_newcomer(task, json_get_text(task->body, "name", DEFAULT_GUEST_NAME),
                              (Role)field_choice(task->body, "role", role_names, ROLE_PLAYER),
                              NULL)) {
         issue_token(task, NULL);
@@ -143,7 +144,7 @@ static void admit(Task *task) {
 static void receive_join(Task *task) {
     static const char *const roles[] = {"player", "watcher", NULL};
     static const Field fields[] = {
-        {"name", FIELD_NAME, true, LIMIT_NAME_CHARACTERS},
+        {"name", FIELD_NAME, .limit = LIMIT_NAME_CHARACTERS},
         {"role", FIELD_CHOICE, .choices = roles},
         {"password", FIELD_LINE, .limit = LIMIT_PASSWORD_CHARACTERS},
         {0},
@@ -157,7 +158,7 @@ void rooms_join(Rooms *rooms, const Ask *ask) {
 }
 
 const Field as_fields[] = {
-    {"id", FIELD_NAME, true, LIMIT_KEY_CHARACTERS},
+    {"id", FIELD_LABEL, true, LIMIT_KEY_CHARACTERS},
     {"name", FIELD_NAME, .limit = LIMIT_NAME_CHARACTERS},
     {0},
 };

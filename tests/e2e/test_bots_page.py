@@ -17,7 +17,8 @@ def test_the_examples_go_from_nothing_to_a_feed_that_outlives_a_restart(server, 
     script = examples("sh").replace("http://127.0.0.1:4620", server.url) + 'echo "$ROOM\n$TOKEN"'
     shell = subprocess.run(["sh", "-ec", script], capture_output=True, text=True, check=True,
                            timeout=PATIENCE, env=clean_environment(no_proxy="*"))
-    roll, hint, invite, attack, receipt_url, room, token = shell.stdout.splitlines()
+    roll, hint, invite, closed, attack, receipt_url, room, token = shell.stdout.splitlines()
+    assert closed == "true"
     assert re.fullmatch(r"4d6kh3 \[.*\] \+ 2 = \d+", roll)
     assert "[fire]" in hint
     for url in (invite, receipt_url):

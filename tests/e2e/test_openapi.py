@@ -50,7 +50,7 @@ def test_it_lists_exactly_the_commands_and_fields_that_the_server_knows(room):
     for path in ("/v1/roll", "/v1/rooms", "/v1/rooms/{room}/players", "/v1/rooms/{room}/rolls"):
         schema = API["paths"][path]["post"]["requestBody"]["content"]["application/json"]["schema"]
         answer = room.server.post(path.format(room=room.id), {"unknown": 1}, token=room.gm.token)
-        assert listed(answer) == set(schema["properties"])
+        assert listed(answer) == set(schema["properties"]) - {"key"}
 
 
 def test_every_routes_real_answer_fits(room):

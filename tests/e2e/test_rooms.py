@@ -175,6 +175,41 @@ def test_a_password_guards_the_door_however_its_accents_are_typed(server):
     server.post(door, {"name": "Di"}).refused(403, "forbidden", "closed")
 
 
+def test_a_null_password_beside_other_fields_leaves_the_room_locked(server):
+    gm = server.make_room(password="swordfish").gm
+    assert gm.command("room.set", name="New", password=None, closed=None).ok()["has_password"]
+    assert not gm.command("room.set", password=None).ok()["has_password"]
+
+
+def test_a_receipt_names_its_room_but_opens_no_closed_one_where_a_bot_still_rolls(room):
+    room.gm.command("room.set", closed=True).ok()
+    roll = room.gm.roll("d6", **{"as": {"id": "new", "name": "Ann"}})
+    assert room.server.get(urlsplit(roll["receipt_url"]).path).text == roll["receipt"]
+    path = f"/v1/rooms/{claims(roll)['room']}"
+    room.server.post(f"{path}/players", {"name": "Eve"}).refused(403, "forbidden", "closed")
+    room.server.get(f"{path}/rolls").refused(401, "unauthorized")
+
+
+def test_joining_needs_no_name_and_leaving_no_id(room):
+    joined = room.server.post(f"{room.path}/players").ok(201)
+    assert (joined["name"], joined["role"]) == ("Guest", "player")
+    ann = room.join("Ann")
+    assert ann.command("player.remove").ok()["id"] == ann.id
+    ann.get().refused(401, "unauthorized")
+
+
+def test_a_bots_id_for_a_person_may_be_a_number_while_that_is_exact(room):
+    first, second = (room.gm.roll("1", **{"as": {"id": given, "name": "Ann"}})
+                     for given in (-1001234567890, "-1001234567890"))
+    assert first["player"] == second["player"]
+    inexact = {"as": {"id": 2**53 + 1, "name": "Bo"}}
+    room.gm.command("roll", notation="1", **inexact).refused(400, "bad_request", "2^53")
+
+
+def test_a_roll_posted_to_rolls_may_carry_its_key_in_the_body(room):
+    assert room.gm.roll("d20", key="k") == room.gm.roll("d20", key="k")
+
+
 def test_roles_seats_and_the_last_gm(room):
     gm, ann, wes = room.gm, room.join("Ann"), room.join("Wes", role="watcher")
     assert (ann.joined["seat"], wes.joined["seat"]) == (1, None)
