@@ -34,6 +34,14 @@ def test_the_limits_on_notation(room):
         assert limit in error["message"].replace(",", "")
 
 
+def test_a_roll_that_would_read_over_5000_dice_is_void_in_a_room_and_refused_outside(room):
+    # Each xo doubles the dice: 2,504 are read, and the next round would make 5,008.
+    notation = "626d1xoxoxo"
+    room.server.post("/v1/roll", {"notation": notation}).refused(422, "over_limit", "5000")
+    roll = room.gm.roll(notation)
+    assert roll["total"] is None and "5000" in roll["void"] and len(roll["dice"]) == 2504
+
+
 def test_the_limit_on_coordinates(room):
     room.gm.command("look", position=[5, -5, 0]).ok()
     room.gm.command("look", position=[0, 0, 5.01]).refused(422, "over_limit", "5 m")

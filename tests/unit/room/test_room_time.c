@@ -13,6 +13,7 @@
 #include "room.h"
 
 #define DAY (24 * 60 * 60)
+#define CHAT "{\"type\":\"chat\",\"text\":\"hi\"}"
 
 typedef struct {
     char folder[sizeof "/tmp/diecast-test-XXXXXX"];
@@ -55,12 +56,16 @@ static void settle(Scene *scene) {
         inbox_deliver(&scene->inbox);
 }
 
-static ProblemCode ask(Scene *scene, void (*what)(Rooms *, const Ask *), const char *body) {
+static void submit(Scene *scene, void (*what)(Rooms *, const Ask *), const char *body) {
     what(scene->rooms, &(Ask){{keep_reply, scene},
-                              scene->room,
-                              scene->token,
+                              .room = scene->room,
+                              .token = scene->token,
                               .body = body,
                               .body_size = strlen(body)});
+}
+
+static ProblemCode ask(Scene *scene, void (*what)(Rooms *, const Ask *), const char *body) {
+    submit(scene, what, body);
     settle(scene);
     return scene->refusal;
 }
@@ -133,9 +138,9 @@ static void an_unused_room_leaves_memory_and_comes_back_as_it_was(void **state) 
     cJSON_Delete(before);
 }
 
-static int chat_until_refused(Scene *scene) {
+static int send_until_refused(Scene *scene, const char *command) {
     int count = 0;
-    while (count < 1000 && !ask(scene, rooms_command, "{\"type\":\"chat\",\"text\":\"hi\"}"))
+    while (count < 1000 && !ask(scene, rooms_command, command))
         count++;
     assert_int_equal(scene->refusal, PROBLEM_RATE_LIMITED);
     return count;
@@ -143,10 +148,57 @@ static int chat_until_refused(Scene *scene) {
 
 static void a_member_has_a_burst_of_100_commands_and_then_20_a_second(void **state) {
     Scene *scene = *state;
-    assert_int_equal(chat_until_refused(scene), 100);
+    assert_int_equal(send_until_refused(scene, CHAT), 100);
     assert_near(scene->retry_seconds, 1.0 / 20, 1e-6);
     scene->now += 1;
-    assert_int_equal(chat_until_refused(scene), 20);
+    assert_int_equal(send_until_refused(scene, CHAT), 20);
+}
+
+static void a_member_may_look_120_times_a_second(void **state) {
+    Scene *scene = *state;
+    const char *look = "{\"type\":\"look\",\"position\":[0,1,0]}";
+    assert_int_equal(send_until_refused(scene, look), 120);
+    scene->now += 0.5;
+    assert_int_equal(send_until_refused(scene, look), 60);
+}
+
+/* Nothing is answered before the mail is delivered, so all that is accepted waits. */
+static int queue_until_refused(Scene *scene, void (*what)(Rooms *, const Ask *), const char *body) {
+    int count = 0;
+    for (; count < 10000; count++) {
+        submit(scene, what, body);
+        if (scene->refusal)
+            break;
+    }
+    assert_int_equal(scene->refusal, PROBLEM_UNAVAILABLE);
+    assert_true(scene->retry_seconds > 0);
+    return count;
+}
+
+static void up_to_4096_rolls_outside_rooms_may_wait(void **state) {
+    Scene *scene = *state;
+    const char *roll = "{\"notation\":\"1\"}";
+    assert_int_equal(queue_until_refused(scene, rooms_roll_outside, roll), 4096);
+    settle(scene);
+    assert_int_equal(ask(scene, rooms_roll_outside, roll), PROBLEM_NONE);
+}
+
+static void up_to_64_passwords_may_wait(void **state) {
+    Scene *scene = *state;
+    scene->rooms->hurrying = true; /* so that none is really hashed */
+    assert_int_equal(queue_until_refused(scene, rooms_make, "{\"password\":\"p\"}"), 64);
+    settle(scene);
+    scene->rooms->hurrying = false;
+    assert_int_equal(ask(scene, rooms_make, "{\"password\":\"p\"}"), PROBLEM_NONE);
+}
+
+static void up_to_2_mib_of_a_members_commands_may_wait(void **state) {
+    Scene *scene = *state;
+    char *padded = alloc_format("%-65536s", CHAT);
+    assert_int_equal(queue_until_refused(scene, rooms_command, padded), 32);
+    settle(scene);
+    assert_int_equal(ask(scene, rooms_command, padded), PROBLEM_NONE);
+    free(padded);
 }
 
 static void count_frame(void *context, bool binary, const char *bytes, size_t size) {
@@ -200,6 +252,10 @@ int main(void) {
         SCENE_TEST(an_idempotency_key_is_kept_for_a_day),
         SCENE_TEST(an_unused_room_leaves_memory_and_comes_back_as_it_was),
         SCENE_TEST(a_member_has_a_burst_of_100_commands_and_then_20_a_second),
+        SCENE_TEST(a_member_may_look_120_times_a_second),
+        SCENE_TEST(up_to_4096_rolls_outside_rooms_may_wait),
+        SCENE_TEST(up_to_64_passwords_may_wait),
+        SCENE_TEST(up_to_2_mib_of_a_members_commands_may_wait),
         SCENE_TEST(dice_move_a_frame_each_tick_and_then_the_room_has_no_timer),
     };
     return sodium_init() < 0 || cmocka_run_group_tests(tests, NULL, NULL);
