@@ -34,7 +34,8 @@ void cloth_world_step(ClothWorld *world);
 int cloth_world_awake_count(const ClothWorld *world);
 
 typedef struct {
-    const Sheet *sheet;         /* copied */
+    const Sheet *sheet; /* copied */
+    bool fresh;         /* newly woven: any of it that is sunk in the table's top is lifted out */
     bool passes_through_itself; /* turns self-collision off */
 } ClothDef;
 
@@ -50,7 +51,7 @@ bool cloth_is_awake(const Cloth *cloth);
 /* A pin holds a particle where it is. */
 void cloth_set_pin(Cloth *cloth, int particle, bool pinned);
 
-/* Carries a particle to `point`, at up to 20 m/s, and holds it exactly there. A pin on that
+/* Carries a particle to `point`, within 1/15 s, and holds it exactly there. A pin on that
  * particle goes with it. `hand` is any number: each holds one particle of a cloth at a time. */
 void cloth_hold(Cloth *cloth, uint32_t hand, int particle, Vec3 point);
 void cloth_let_go(Cloth *cloth, uint32_t hand);

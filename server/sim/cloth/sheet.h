@@ -12,6 +12,9 @@
 #define CLOTH_MIN_SIDE 0.002f
 #define CLOTH_MAX_SIDE 2.0f
 
+/* A heavy cotton, kg/m². */
+#define CLOTH_DENSITY 0.3f
+
 typedef struct {
     Vec3 position;
     Vec3 velocity;
@@ -53,6 +56,18 @@ bool sheet_weave(Sheet *sheet, const SheetDef *def, Problem *problem);
 
 Sheet sheet_copy(const Sheet *sheet);
 void sheet_finish(Sheet *sheet);
+
+/* Of places on the sheet as woven. The area is positive if they run as a triangle's corners do. */
+static inline double rest_area(Vec2 a, Vec2 b, Vec2 c) {
+    double bx = (double)b.x - a.x, by = (double)b.y - a.y;
+    double cx = (double)c.x - a.x, cy = (double)c.y - a.y;
+    return (by * cx - bx * cy) / 2;
+}
+
+static inline double rest_distance(Vec2 a, Vec2 b) {
+    double x = (double)b.x - a.x, y = (double)b.y - a.y;
+    return sqrt(x * x + y * y);
+}
 
 /* At rest, m² and kg. */
 double sheet_triangle_area(const Sheet *sheet, SheetTriangle triangle);

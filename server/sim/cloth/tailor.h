@@ -26,4 +26,5 @@ TailorResult tailor_stroke(Pieces *pieces, const Sheet *sheet, Stroke stroke);
 /* Removes the particles within `radius` of `point`, and their triangles. */
 TailorResult tailor_erase(Pieces *pieces, const Sheet *sheet, Vec3 point, float radius);
 
+int pieces_particle_count(const Pieces *pieces);
 void pieces_finish(Pieces *pieces);

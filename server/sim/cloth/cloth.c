@@ -1,0 +1,250 @@
+/* Makes and keeps one cloth: its particles, pins and hands. */
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "cloth_state.h"
+
+/* Layers keep this share of a cell apart, and meshes this share away, so that flat triangles clear
+ * the curve between their corners; each at most the second figure, m. */
+#define THICKNESS_SHARE 0.4f
+#define MAX_THICKNESS 0.006f
+#define MESH_SKIN_SHARE 0.3f
+#define MAX_MESH_SKIN 0.006f
+
+/* A sliver's corner weighs at least this share of a cell. */
+#define LEAST_MASS_SHARE 0.25f
+
+/* The air's grip varies across a cloth in ripples of about this length, m. */
+#define RIPPLE_LENGTH 0.13f
+
+/* Fresh cloth with any part less deep than this is laid on the table's top, m. */
+#define SUNK_DEPTH 0.02f
+
+/* A hand goes at this speed, m/s, or as fast as it must to arrive in this many steps. */
+#define HAND_SPEED 2.0f
+#define HAND_STEPS 8
+
+/* A smooth wave from -1 to 1, of period 1. */
+static float wave(float phase) {
+    float x = fabsf(2 * (phase - floorf(phase)) - 1);
+    return 2 * x * x * (3 - 2 * x) - 1;
+}
+
+static float flutter_at(Vec2 rest) {
+    float u = rest.x / RIPPLE_LENGTH, v = rest.y / RIPPLE_LENGTH;
+    return (wave(u + v * 0.37f) + wave(v * 0.71f - u * 0.53f)) / 2;
+}
+
+static void place_particles(Cloth *cloth, bool lift) {
+    Sheet *sheet = &cloth->sheet;
+    for (int i = 0; i < sheet->particle_count; i++) {
+        Particle *particle = &sheet->particles[i];
+        if (lift && particle->position.y < SKIN &&
+            is_over_table(cloth, point_of(particle->position)))
+            particle->position.y = SKIN;
+        cloth->at[i] = cloth->start[i] = cloth->ahead[i] = cloth->settled[i] =
+            point_of(particle->position);
+        cloth->before[i] = cloth->at[i] - point_of(particle->velocity) * SUBSTEP_SECONDS;
+        cloth->flutter[i] = flutter_at(particle->rest);
+    }
+}
+
+static Cloth *create(ClothWorld *world, const ClothDef *def) {
+    int count = LANE_GROUPS(def->sheet->particle_count) * LANE_COUNT;
+    Vec2 cell = def->sheet->weave.cell;
+    Cloth *cloth = ALLOC(Cloth, 1);
+    *cloth = (Cloth){
+        .world = world,
+        .sheet = sheet_copy(def->sheet),
+        .seams = seams_find(def->sheet),
+        .passes_through_itself = def->passes_through_itself,
+        .thickness = float_min(THICKNESS_SHARE * float_min(cell.x, cell.y), MAX_THICKNESS),
+        .mesh_skin = float_clamp(MESH_SKIN_SHARE * float_max(cell.x, cell.y), SKIN, MAX_MESH_SKIN),
+        .at = ALLOC(Point, count),
+        .before = ALLOC(Point, count),
+        .start = ALLOC(Point, count),
+        .ahead = ALLOC(Point, count),
+        .settled = ALLOC(Point, count),
+        .normals = ALLOC(Point, count),
+        .supports = ALLOC(Point, count),
+        .lightness = ALLOC(float, count),
+        .flutter = ALLOC(float, count),
+        .near_places = ALLOC(int, count),
+        .lookouts = ALLOC(Lookout, count),
+        .slots = ALLOC(LayerSlots, count),
+        .pins = ALLOC(int, count),
+        .stale = true,
+        .patches = patches_divide(def->sheet),
+    };
+    place_particles(cloth, def->fresh && sheet_bounds(def->sheet).high.y > -SUNK_DEPTH);
+    patches_survey(&cloth->patches, &cloth->sheet, cloth->at, cloth->at, cloth->normals);
+    patches_halt(&cloth->patches);
+    return cloth;
+}
+
+Cloth *cloth_add(ClothWorld *world, const ClothDef *def) {
+    assert(def->sheet->triangle_count > 0 && def->sheet->particle_count <= CLOTH_MAX_PARTICLES);
+    Cloth *cloth = create(world, def);
+    APPEND(world->cloths, world->cloth_count, world->cloth_capacity, cloth);
+    return cloth;
+}
+
+static void unrig(Cloth *cloth) {
+    threads_finish(&cloth->threads);
+    for (int set = 0; set < TETHER_SETS; set++) {
+        free(cloth->tethers[set].groups);
+        cloth->tethers[set] = (Tethers){0};
+    }
+}
+
+void cloth_destroy(Cloth *cloth) {
+    unrig(cloth);
+    sheet_finish(&cloth->sheet);
+    seams_finish(&cloth->seams);
+    patches_finish(&cloth->patches);
+    void *arrays[] = {cloth->at,          cloth->before,   cloth->start,     cloth->settled,
+                      cloth->normals,     cloth->supports, cloth->lightness, cloth->flutter,
+                      cloth->near_places, cloth->lookouts, cloth->slots,     cloth->pins,
+                      cloth->holds,       cloth->ahead};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        free(arrays[i]);
+    free(cloth);
+}
+
+void cloth_remove(Cloth *cloth) {
+    ClothWorld *world = cloth->world;
+    size_t index = 0;
+    while (world->cloths[index] != cloth)
+        index++;
+    memmove(&world->cloths[index], &world->cloths[index + 1],
+            (--world->cloth_count - index) * sizeof(Cloth *));
+    layers_forget(&world->layers, cloth);
+    cloth_world_wake_within(world, cloth->patches.whole.now);
+    guests_wake_within(world, cloth->patches.whole.now);
+    cloth_destroy(cloth);
+}
+
+/* Half of a triangle's mass goes to the corner that faces its longest side, which makes every inner
+ * particle of a woven sheet weigh the same. */
+static void weigh(Cloth *cloth) {
+    const Sheet *sheet = &cloth->sheet;
+    float *areas = cloth->lightness;
+    memset(areas, 0, sheet->particle_count * sizeof *areas);
+    for (int i = 0; i < sheet->triangle_count; i++) {
+        const uint16_t *corners = sheet->triangles[i].corners;
+        float quarter = (float)sheet_triangle_area(sheet, sheet->triangles[i]) / 4;
+        int widest = 0;
+        double longest = 0;
+        for (int k = 0; k < 3; k++) {
+            double length = rest_distance(sheet->particles[corners[(k + 1) % 3]].rest,
+                                          sheet->particles[corners[(k + 2) % 3]].rest);
+            widest = length > longest ? k : widest;
+            longest = length > longest ? length : longest;
+            areas[corners[k]] += quarter;
+        }
+        areas[corners[widest]] += quarter;
+    }
+    float least = LEAST_MASS_SHARE * sheet->weave.cell.x * sheet->weave.cell.y;
+    cloth->pin_count = 0;
+    for (int i = 0; i < sheet->particle_count; i++) {
+        bool pinned = sheet->particles[i].pinned;
+        cloth->lightness[i] = pinned ? 0 : 1 / (CLOTH_DENSITY * float_max(areas[i], least));
+        if (pinned)
+            cloth->pins[cloth->pin_count++] = i;
+    }
+    for (size_t i = 0; i < cloth->hold_count; i++)
+        cloth->lightness[cloth->holds[i].particle] = 0;
+}
+
+/* Puts first the pins in the lower half of their widest spread, and gives how many those are. A
+ * particle tied to each half is held from both sides. */
+static int halve_pins(Cloth *cloth) {
+    const Particle *particles = cloth->sheet.particles;
+    Box spread = BOX_EMPTY;
+    for (int i = 0; i < cloth->pin_count; i++)
+        spread = box_with(
+            spread, (Point){particles[cloth->pins[i]].rest.x, particles[cloth->pins[i]].rest.y});
+    Point size = spread.high - spread.low, middle = (spread.low + spread.high) / 2;
+    int first = 0;
+    for (int i = 0; i < cloth->pin_count; i++) {
+        int pin = cloth->pins[i];
+        Vec2 rest = particles[pin].rest;
+        if (size[0] >= size[1] ? rest.x < middle[0] : rest.y < middle[1]) {
+            cloth->pins[i] = cloth->pins[first];
+            cloth->pins[first++] = pin;
+        }
+    }
+    return first;
+}
+
+static Tethers tie(const Cloth *cloth, const int *anchors, int count) {
+    return count > 0 ? tethers_tie(&cloth->sheet, &cloth->seams, cloth->lightness, anchors, count)
+                     : (Tethers){0};
+}
+
+void cloth_rig(Cloth *cloth) {
+    unrig(cloth);
+    weigh(cloth);
+    cloth->threads = threads_spin(&cloth->sheet, &cloth->seams, cloth->lightness);
+    int *held = ALLOC(int, cloth->hold_count);
+    for (size_t i = 0; i < cloth->hold_count; i++)
+        held[i] = cloth->holds[i].particle;
+    int half = halve_pins(cloth);
+    cloth->tethers[0] = tie(cloth, held, (int)cloth->hold_count);
+    cloth->tethers[1] = tie(cloth, cloth->pins, half);
+    cloth->tethers[2] = tie(cloth, cloth->pins + half, cloth->pin_count - half);
+    free(held);
+    cloth->stale = false;
+}
+
+const Sheet *cloth_sheet(const Cloth *cloth) {
+    return &cloth->sheet;
+}
+
+bool cloth_is_awake(const Cloth *cloth) {
+    return cloth->calm < CALM_STEPS;
+}
+
+/* A particle that is freed may have been carried through anything, so its lookout is lost too. */
+static void change_rigging(Cloth *cloth) {
+    cloth->stale = true;
+    cloth->watching = false;
+    cloth->calm = 0;
+}
+
+void cloth_set_pin(Cloth *cloth, int particle, bool pinned) {
+    assert(particle >= 0 && particle < cloth->sheet.particle_count);
+    if (cloth->sheet.particles[particle].pinned != pinned)
+        change_rigging(cloth);
+    cloth->sheet.particles[particle].pinned = pinned;
+}
+
+static Hold *find_hold(const Cloth *cloth, uint32_t hand) {
+    for (size_t i = 0; i < cloth->hold_count; i++)
+        if (cloth->holds[i].hand == hand)
+            return &cloth->holds[i];
+    return NULL;
+}
+
+void cloth_hold(Cloth *cloth, uint32_t hand, int particle, Vec3 point) {
+    assert(particle >= 0 && particle < cloth->sheet.particle_count);
+    if (!find_hold(cloth, hand))
+        APPEND(cloth->holds, cloth->hold_count, cloth->hold_capacity, (Hold){hand, -1});
+    Hold *hold = find_hold(cloth, hand);
+    if (hold->particle != particle)
+        change_rigging(cloth);
+    float way = point_length(point_of(point) - cloth->at[particle]);
+    *hold = (Hold){hand, particle, point_of(point),
+                   float_max(way / (HAND_STEPS - 0.5f), HAND_SPEED * STEP_SECONDS)};
+    cloth->calm = 0;
+}
+
+void cloth_let_go(Cloth *cloth, uint32_t hand) {
+    Hold *hold = find_hold(cloth, hand);
+    if (!hold)
+        return;
+    *hold = cloth->holds[--cloth->hold_count];
+    change_rigging(cloth);
+}

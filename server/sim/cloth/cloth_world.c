@@ -1,0 +1,235 @@
+/* Steps every cloth: position-based dynamics, after Müller and others, 2007. */
+#include <float.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "cloth_state.h"
+
+/* A whipped corner goes no faster than this by itself, m/s. */
+#define SPEED_LIMIT 8.0f
+
+/* Face on, cloth falls at 2 m/s: half the air's density, times a plate's drag coefficient, over the
+ * cloth's own density, 1/m. */
+#define FORM_DRAG (0.5f * 1.2f * 1.2f / CLOTH_DENSITY)
+
+/* Slow motion dies away at these rates, face on and in any direction, 1/s. */
+#define FACE_DAMPING 1.5f
+#define DAMPING 0.5f
+
+/* And at this rate more, once the whole cloth is slower than this, as its fibres stick. */
+#define SETTLING_DAMPING 8.0f
+#define SETTLING_SPEED 0.08f
+
+/* Moving air pushes cloth sideways at this share of its speed each second. Without that, a sheet
+ * that lands on its edge would stand there. */
+#define FLUTTER 0.4f
+
+/* A tangle can fidget for ever, so after this long ever more straying counts as calm. */
+#define FIDGET_SECONDS 3.0f
+
+/* Cloth that a hand drags may go this many times as fast as the hand. */
+#define WHIP 1.5f
+
+ClothWorld *cloth_world_create(const ClothWorldDef *def) {
+    ClothWorld *world = ALLOC(ClothWorld, 1);
+    world->def = *def;
+    return world;
+}
+
+void cloth_world_destroy(ClothWorld *world) {
+    if (!world)
+        return;
+    for (size_t i = 0; i < world->cloth_count; i++)
+        cloth_destroy(world->cloths[i]);
+    free(world->cloths);
+    free(world->stepping);
+    guests_finish(&world->guests);
+    obstacles_finish(&world->obstacles);
+    layers_finish(&world->layers);
+    free(world);
+}
+
+void cloth_world_add_body(ClothWorld *world, BodyId id, const Mesh *mesh) {
+    guests_add(world, id, mesh);
+    if (mesh)
+        obstacles_add(world, id, mesh);
+}
+
+void cloth_world_remove_body(ClothWorld *world, BodyId id) {
+    guests_remove(world, id);
+    obstacles_remove(world, id);
+}
+
+void cloth_world_wake_within(ClothWorld *world, Box box) {
+    for (size_t i = 0; i < world->cloth_count; i++) {
+        Cloth *cloth = world->cloths[i];
+        if (boxes_meet(box_grown(box, 2 * cloth->mesh_skin + 4 * SKIN), cloth->patches.whole.now))
+            cloth->calm = 0;
+    }
+}
+
+int cloth_world_awake_count(const ClothWorld *world) {
+    int count = 0;
+    for (size_t i = 0; i < world->cloth_count; i++)
+        count += cloth_is_awake(world->cloths[i]);
+    return count;
+}
+
+/* Gives the fastest particle's speed. Drag is implicit, so it never turns a particle back. */
+static float meet_air(Cloth *cloth) {
+    float settling = float_max(1 - cloth->speed / SETTLING_SPEED, 0);
+    float kept = 1 / (1 + (DAMPING + SETTLING_DAMPING * settling) * STEP_SECONDS);
+    Lanes fastest = {0};
+    for (int i = 0; i < cloth->sheet.particle_count; i += LANE_COUNT) {
+        Point *at = &cloth->at[i], *before = &cloth->before[i], *normals = &cloth->normals[i];
+        Point moves[] = {at[0] - before[0], at[1] - before[1], at[2] - before[2],
+                         at[3] - before[3]};
+        Vec3Lanes move = points_across(moves[0], moves[1], moves[2], moves[3]);
+        Vec3Lanes normal = points_across(normals[0], normals[1], normals[2], normals[3]);
+        Lanes unit = 1 / lanes_sqrt(across_dot(normal, normal) + FLT_MIN);
+        Lanes length = lanes_sqrt(across_dot(move, move)), facing = across_dot(move, normal) * unit;
+        Lanes drag = (FACE_DAMPING + FORM_DRAG / SUBSTEP_SECONDS * length) * STEP_SECONDS;
+        Lanes flutter;
+        memcpy(&flutter, &cloth->flutter[i], sizeof flutter);
+        Lanes push =
+            (FLUTTER * STEP_SECONDS * flutter * length - facing * drag / (1 + drag)) * unit;
+        Lanes limit = lanes_all(SPEED_LIMIT * SUBSTEP_SECONDS);
+        Lanes scale = kept * limit / lanes_max(length, limit);
+        fastest = lanes_max(fastest, length * scale);
+        for (int k = 0; k < LANE_COUNT; k++)
+            before[k] = at[k] - (moves[k] + normals[k] * push[k]) * scale[k];
+    }
+    return -lanes_least(-fastest) / SUBSTEP_SECONDS;
+}
+
+static void begin_step(Cloth *cloth) {
+    if (cloth->stale)
+        cloth_rig(cloth);
+    memcpy(cloth->start, cloth->at, cloth->sheet.particle_count * sizeof(Point));
+    cloth->speed = meet_air(cloth);
+    cloth->travel = cloth->speed * STEP_SECONDS;
+    for (size_t i = 0; i < cloth->hold_count; i++) {
+        Hold *hold = &cloth->holds[i];
+        Point from = cloth->at[hold->particle], way = hold->target - from;
+        float length = point_length(way), most = hold->stride;
+        hold->arrival = length > most ? from + way * (most / length) : hold->target;
+        cloth->travel = float_max(cloth->travel, WHIP * float_min(length, most));
+    }
+}
+
+static void advance(Cloth *cloth, int substep) {
+    int count = cloth->sheet.particle_count;
+    Point *at = cloth->before, *before = cloth->at;
+    Point fall = {0, -GRAVITY * SUBSTEP_SECONDS * SUBSTEP_SECONDS, 0};
+    for (int i = 0; i < count; i++)
+        at[i] = before[i] + ((before[i] - at[i]) + fall);
+    cloth->at = at;
+    cloth->before = before;
+    for (int i = 0; i < cloth->pin_count; i++)
+        at[cloth->pins[i]] = before[cloth->pins[i]];
+    for (size_t i = 0; i < cloth->hold_count; i++) {
+        const Hold *hold = &cloth->holds[i];
+        float left = (float)(SUBSTEPS - 1 - substep) / SUBSTEPS;
+        at[hold->particle] = hold->arrival + (cloth->start[hold->particle] - hold->arrival) * left;
+    }
+
+    threads_bend(&cloth->threads, at, substep);
+    for (int set = 0; set < TETHER_SETS; set++)
+        tethers_pull(cloth->tethers[set], at);
+    threads_pull(&cloth->threads, at);
+    memset(cloth->supports, 0, count * sizeof(Point));
+    obstacles_stop(cloth);
+}
+
+static void count_calm(Cloth *cloth) {
+    int count = cloth->sheet.particle_count;
+    Lanes strayed = {0};
+    for (int i = 0; i < count; i++) {
+        Point move = cloth->at[i] - cloth->settled[i];
+        strayed = lanes_max(move * move, strayed);
+    }
+    cloth->unprovoked = cloth->calm > 0 ? cloth->unprovoked + 1 : 0;
+    float overdue = float_max((float)cloth->unprovoked * STEP_SECONDS - FIDGET_SECONDS, 0);
+    float limit = CALM_DISTANCE * (1 + overdue * overdue);
+    if (cloth->calm > 0 && !lanes_bits(strayed > limit * limit)) {
+        cloth->calm++;
+        return;
+    }
+    cloth->calm = 1;
+    memcpy(cloth->settled, cloth->at, count * sizeof(Point));
+}
+
+/* Brings its sheet up to date, and leaves it still if it has fallen asleep. */
+static void end_step(Cloth *cloth) {
+    int count = cloth->sheet.particle_count;
+    if (!cloth_is_awake(cloth)) {
+        memcpy(cloth->before, cloth->at, count * sizeof(Point));
+        memcpy(cloth->start, cloth->at, count * sizeof(Point));
+        memcpy(cloth->ahead, cloth->at, count * sizeof(Point));
+        patches_halt(&cloth->patches);
+        layers_forget(&cloth->world->layers, cloth);
+        cloth->speed = cloth->travel = 0;
+    }
+    for (int i = 0; i < count; i++) {
+        Particle *particle = &cloth->sheet.particles[i];
+        particle->position = point_vec3(cloth->at[i]);
+        particle->velocity = point_vec3((cloth->at[i] - cloth->before[i]) * (1 / SUBSTEP_SECONDS));
+    }
+}
+
+static void list_awake(ClothWorld *world) {
+    world->stepping_count = 0;
+    for (size_t i = 0; i < world->cloth_count; i++)
+        if (cloth_is_awake(world->cloths[i]))
+            APPEND(world->stepping, world->stepping_count, world->stepping_capacity,
+                   world->cloths[i]);
+}
+
+static void for_each_stepping(ClothWorld *world, void (*visit)(Cloth *cloth)) {
+    for (size_t i = 0; i < world->stepping_count; i++)
+        visit(world->stepping[i]);
+}
+
+static void survey(Cloth *cloth) {
+    threads_damp(&cloth->threads, cloth->at, cloth->before);
+    for (int i = 0; i < cloth->sheet.particle_count; i++)
+        cloth->ahead[i] = cloth->at[i] + (cloth->at[i] - cloth->before[i]) * SUBSTEPS;
+    patches_survey(&cloth->patches, &cloth->sheet, cloth->at, cloth->ahead, cloth->normals);
+}
+
+/* Cloths that touch wake and sleep together. */
+static void share_calm_of_layers(const Layers *layers) {
+    for (int i = 0; i < layers->now.count; i++)
+        share_calm(&layers->now.touches[i].cloth->calm, &layers->now.touches[i].other->calm);
+}
+
+void cloth_world_step(ClothWorld *world) {
+    if (world->cloth_count == 0)
+        return;
+    guests_stir(world);
+    share_calm_of_layers(&world->layers);
+    list_awake(world);
+    for_each_stepping(world, begin_step);
+    obstacles_begin_step(world);
+    guests_begin_step(world);
+    if (world->stepping_count == 0)
+        return;
+
+    for (int substep = 0; substep < SUBSTEPS; substep++) {
+        for (size_t i = 0; i < world->stepping_count; i++)
+            advance(world->stepping[i], substep);
+        guests_meet(&world->guests, substep, true);
+        layers_keep_apart(&world->layers);
+        guests_meet(&world->guests, substep, false);
+    }
+    for_each_stepping(world, obstacles_stop);
+    for_each_stepping(world, survey);
+    layers_search(world);
+    guests_end_step(world);
+
+    for_each_stepping(world, count_calm);
+    guests_share_calm(world);
+    share_calm_of_layers(&world->layers);
+    for_each_stepping(world, end_step);
+}

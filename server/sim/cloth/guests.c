@@ -1,0 +1,271 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "cloth_state.h"
+
+/* Beyond what the two are expected to travel, m. */
+#define NEAR_MARGIN (SKIN + 0.002f)
+
+/* A body that its own step left further than this from its stand-in sweeps the cloth on the way
+ * there, in strides of up to this length, m. */
+#define ASTRAY 0.0003f
+#define CATCH_UP_STRIDE 0.003f
+#define MAX_CATCH_UP_STRIDES 8
+
+/* The share of that error which is expected again. An impact counts for no more than a weight. */
+#define LOAD_SHARE 0.5f
+#define STEP_WEIGHT (GRAVITY * STEP_SECONDS)
+
+/* A convex mesh with more faces than this has no corner that could poke through fine cloth. */
+#define ANGULAR_FACES 40
+#define FINE_CELLS_PER_RADIUS 4
+
+static Velocity velocity_add_scaled(Velocity a, Velocity b, float s) {
+    return (Velocity){vec3_add_scaled(a.linear, b.linear, s),
+                      vec3_add_scaled(a.angular, b.angular, s)};
+}
+
+/* Of the fastest point within `radius`. */
+static float speed_of(Velocity velocity, float radius) {
+    return vec3_length(velocity.linear) + vec3_length(velocity.angular) * radius;
+}
+
+static Pose shifted(Pose pose, Velocity shift) {
+    Vec3 half = vec3_scale(shift.angular, 0.5f);
+    return (Pose){vec3_add(pose.position, shift.linear),
+                  quat_normalize(quat_mul((Quat){half.x, half.y, half.z, 1}, pose.rotation))};
+}
+
+static Velocity shift_between(Pose from, Pose to) {
+    Quat turn = quat_mul(to.rotation, quat_conjugate(from.rotation));
+    return (Velocity){vec3_sub(to.position, from.position),
+                      vec3_scale((Vec3){turn.x, turn.y, turn.z}, turn.w < 0 ? -2 : 2)};
+}
+
+static void observe(const ClothWorld *world, Guest *guest) {
+    guest->motion = world_body_motion(world->def.rigid, guest->id);
+    guest->box = box_around(guest->motion.frame.position, guest->motion.solid->radius);
+}
+
+void guests_add(ClothWorld *world, BodyId id, const Mesh *mesh) {
+    Guest guest = {id, mesh, .calm = CALM_STEPS};
+    observe(world, &guest);
+    if (guest.motion.inverse_mass == 0)
+        cloth_world_wake_within(world, guest.box);
+    APPEND(world->guests.guests, world->guests.count, world->guests.capacity, guest);
+}
+
+void guests_remove(ClothWorld *world, BodyId id) {
+    Guests *all = &world->guests;
+    for (size_t i = 0; i < all->count; i++) {
+        Guest *guest = &all->guests[i];
+        if (guest->id.slot != id.slot)
+            continue;
+        cloth_world_wake_within(world, guest->box);
+        memmove(guest, guest + 1, (--all->count - i) * sizeof *guest);
+        return;
+    }
+}
+
+void guests_finish(Guests *guests) {
+    free(guests->guests);
+    free(guests->near);
+    free(guests->reaches.reaches);
+    free(guests->reaches.particles);
+    free(guests->reaches.triangles);
+    free(guests->reaches.touches);
+}
+
+void guests_wake_within(ClothWorld *world, Box box) {
+    for (size_t i = 0; i < world->guests.count; i++) {
+        Guest *guest = &world->guests.guests[i];
+        observe(world, guest);
+        if (boxes_meet(box_grown(box, NEAR_MARGIN), guest->box))
+            world_wake_body(world->def.rigid, guest->id);
+    }
+}
+
+/* Cloth keeps off a fixed mesh's own triangles particle by particle. Only a convex one's single
+ * part is true enough to keep its corners and edges from poking between them. */
+static bool meets_parts(const Guest *guest, const Cloth *cloth) {
+    const Solid *solid = guest->motion.solid;
+    Vec2 cell = cloth->sheet.weave.cell;
+    return !guest->mesh || (guest->mesh->closed && solid->part_count == 1 &&
+                            (solid->parts[0].face_count <= ANGULAR_FACES ||
+                             float_max(cell.x, cell.y) * FINE_CELLS_PER_RADIUS > solid->radius));
+}
+
+/* Adds the reaches of a guest to a cloth, and tells whether there were any. */
+static bool gather(Reaches *reaches, const Guest *guest, Cloth *cloth) {
+    const BodyMotion *motion = &guest->motion;
+    float radius = motion->solid->radius;
+    float margin = NEAR_MARGIN + cloth->travel + speed_of(motion->next, radius) * STEP_SECONDS;
+    if (guest->followed)
+        margin += speed_of(shift_between(guest->pose, motion->frame), radius);
+    if (!boxes_meet(box_grown(guest->box, margin), cloth->patches.whole.now) ||
+        !meets_parts(guest, cloth))
+        return false;
+    int before = reaches->count;
+    Placing placing = placing_of(motion->frame);
+    for (int part = 0; part < motion->solid->part_count; part++)
+        reaches_gather(reaches, cloth, &motion->solid->parts[part], &placing, margin);
+    return reaches->count > before;
+}
+
+static void drop_reaches(Reaches *reaches) {
+    reaches->count = reaches->particle_count = reaches->triangle_count = 0;
+}
+
+void guests_stir(ClothWorld *world) {
+    for (size_t i = 0; i < world->guests.count; i++) {
+        Guest *guest = &world->guests.guests[i];
+        observe(world, guest);
+        if (world_body_is_awake(world->def.rigid, guest->id))
+            guest->calm = 0;
+        for (size_t k = 0; guest->calm < CALM_STEPS && k < world->cloth_count; k++) {
+            Cloth *cloth = world->cloths[k];
+            drop_reaches(&world->guests.reaches);
+            if (!cloth_is_awake(cloth) && gather(&world->guests.reaches, guest, cloth))
+                cloth->calm = guest->calm;
+        }
+    }
+}
+
+/* Moves the cloth out of a stride's way, and leaves its speed as it was. */
+static void sweep_aside(Reaches *all, const Reach *reach, Stride stride) {
+    Cloth *cloth = reach->cloth;
+    NearParticle *first = &all->particles[reach->first_particle];
+    NearParticle *end = &all->particles[reach->particle_end];
+    for (NearParticle *near = first; near < end; near++) {
+        near->motion = cloth->at[near->particle] - cloth->before[near->particle];
+        cloth->before[near->particle] = cloth->at[near->particle];
+    }
+    reaches_touch(all, reach, &stride);
+    touches_solve(all, &stride);
+    for (NearParticle *near = first; near < end; near++)
+        cloth->before[near->particle] = cloth->at[near->particle] - near->motion;
+}
+
+/* Brings the stand-in to where other bodies have knocked the real one, and learns their load. */
+static void catch_up(Reaches *all, Guest *guest) {
+    Velocity error = shift_between(guest->pose, guest->motion.frame);
+    float size = speed_of(error, guest->motion.solid->radius);
+    float excess = float_max(size * STEPS_PER_SECOND / STEP_WEIGHT, 1);
+    guest->load = velocity_add_scaled(guest->load, error, LOAD_SHARE * STEPS_PER_SECOND / excess);
+    int strides =
+        size < ASTRAY ? 0 : (int)float_min(1 + size / CATCH_UP_STRIDE, MAX_CATCH_UP_STRIDES);
+    for (int i = 0; i < strides; i++) {
+        Stride stride = {placing_of(guest->pose)};
+        stride.shift = velocity_add_scaled((Velocity){0}, error, 1 / (float)strides);
+        guest->pose = shifted(guest->pose, stride.shift);
+        stride.to = placing_of(guest->pose);
+        for (int k = 0; k < guest->reach_count; k++)
+            sweep_aside(all, &all->reaches[guest->first_reach + k], stride);
+    }
+}
+
+static float order_of(const Guest *guest) {
+    return guest->motion.inverse_mass == 0 ? -INFINITY : guest->motion.frame.position.y;
+}
+
+static void welcome(ClothWorld *world, size_t index) {
+    Guests *all = &world->guests;
+    Guest *guest = &all->guests[index];
+    bool moving = guest->motion.inverse_mass > 0;
+    if (guest->followed && moving) {
+        catch_up(&all->reaches, guest);
+    } else {
+        /* One that sleeps is held up by something. */
+        bool held_up = moving && !world_body_is_awake(world->def.rigid, guest->id);
+        guest->load = (Velocity){.linear.y = held_up ? STEP_WEIGHT : 0};
+        guest->gained = (Velocity){0};
+    }
+    guest->followed = moving;
+    guest->pose = guest->motion.frame;
+    guest->handed = (Velocity){0};
+
+    RESERVE(all->near, all->near_capacity, all->near_count + 1);
+    size_t at = all->near_count++;
+    for (; at > 0 && order_of(&all->guests[all->near[at - 1]]) > order_of(guest); at--)
+        all->near[at] = all->near[at - 1];
+    all->near[at] = index;
+}
+
+void guests_begin_step(ClothWorld *world) {
+    Guests *all = &world->guests;
+    drop_reaches(&all->reaches);
+    all->near_count = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        Guest *guest = &all->guests[i];
+        guest->first_reach = all->reaches.count;
+        for (size_t k = 0; k < world->cloth_count; k++)
+            if (cloth_is_awake(world->cloths[k]))
+                gather(&all->reaches, guest, world->cloths[k]);
+        guest->reach_count = all->reaches.count - guest->first_reach;
+        guest->calm = CALM_STEPS;
+        if (guest->reach_count > 0)
+            welcome(world, i);
+        else if (world_body_is_awake(world->def.rigid, guest->id))
+            guest->followed = false;
+    }
+}
+
+/* Its velocity in a substep if cloth had never touched it. The body gets its weight and load all at
+ * once; spread over the substeps about the same mean, they can be balanced in each. */
+static Velocity own_velocity(const Guest *guest, int substep) {
+    if (guest->motion.inverse_mass == 0)
+        return (Velocity){0};
+    Velocity steady = guest->load;
+    steady.linear.y -= STEP_WEIGHT;
+    float early = ((float)substep - (SUBSTEPS - 1) / 2.0f) / SUBSTEPS;
+    return velocity_add_scaled(velocity_add_scaled(guest->motion.next, guest->load, 1), steady,
+                               early);
+}
+
+static void meet(Reaches *all, Guest *guest, int substep) {
+    Velocity velocity = velocity_add_scaled(own_velocity(guest, substep), guest->gained, 1);
+    Velocity shift = velocity_add_scaled((Velocity){0}, velocity, SUBSTEP_SECONDS);
+    Stride stride = {placing_of(guest->pose), placing_of(shifted(guest->pose, shift)), shift,
+                     guest->motion.inverse_mass, guest->motion.inverse_inertia};
+    for (int i = 0; i < guest->reach_count; i++)
+        reaches_touch(all, &all->reaches[guest->first_reach + i], &stride);
+    touches_solve(all, &stride);
+    guest->pose = shifted(guest->pose, stride.shift);
+    guest->gained = velocity_add_scaled(guest->gained, velocity_add_scaled(stride.shift, shift, -1),
+                                        1 / SUBSTEP_SECONDS);
+    guest->handed = velocity_add_scaled(guest->handed, guest->gained, 1.0f / SUBSTEPS);
+}
+
+void guests_meet(Guests *guests, int substep, bool fixed) {
+    for (size_t i = 0; i < guests->near_count; i++) {
+        Guest *guest = &guests->guests[guests->near[i]];
+        if ((guest->motion.inverse_mass == 0) == fixed)
+            meet(&guests->reaches, guest, substep);
+    }
+}
+
+/* The body is handed the mean over the step, which takes it to its stand-in. The rest comes next.
+ */
+void guests_end_step(ClothWorld *world) {
+    for (size_t i = 0; i < world->guests.near_count; i++) {
+        Guest *guest = &world->guests.guests[world->guests.near[i]];
+        if (!guest->followed)
+            continue;
+        if (world_body_is_awake(world->def.rigid, guest->id))
+            guest->calm = 0;
+        if (speed_of(guest->handed, 1) > 0)
+            world_push_body(world->def.rigid, guest->id, guest->handed);
+        guest->gained = velocity_add_scaled(guest->gained, guest->handed, -1);
+    }
+}
+
+void guests_share_calm(ClothWorld *world) {
+    const Guests *all = &world->guests;
+    for (size_t i = 0; i < all->near_count; i++) {
+        Guest *guest = &all->guests[all->near[i]];
+        const Reach *reaches = &all->reaches.reaches[guest->first_reach];
+        for (int k = 0; guest->followed && k < 2 * guest->reach_count; k++)
+            share_calm(&guest->calm, &reaches[k % guest->reach_count].cloth->calm);
+    }
+}

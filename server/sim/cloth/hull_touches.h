@@ -1,0 +1,81 @@
+/* Where cloth touches one convex part of a body: its particles on faces, its edges on the part's
+ * edges, and the part's corners on its triangles. So nothing slips between particles. */
+#pragma once
+
+#include "cloth.h"
+#include "point.h"
+
+/* A place in a hull's coordinates, and the face that it is furthest in front of. */
+typedef struct {
+    Vec3 place;
+    int face;
+    float height;
+} Sighting;
+
+typedef struct {
+    int particle;
+    Sighting now;
+    Point motion; /* kept here while the cloth is moved without speed */
+} NearParticle;
+
+typedef struct {
+    int corners[3]; /* places in the list of near particles */
+    unsigned edges; /* bit k is set if it answers for side k */
+} NearTriangle;
+
+/* What one part may touch of one cloth in this step. */
+typedef struct {
+    Cloth *cloth;
+    const Hull *hull;
+    int first_particle, particle_end;
+    int first_triangle, triangle_end;
+} Reach;
+
+typedef struct {
+    Cloth *cloth;
+    int count; /* of particles */
+    int particles[3];
+    float weights[3];
+    Vec3 normal;                 /* from the body to the cloth */
+    Vec3 arm;                    /* from the body's centre of mass */
+    float parting;               /* how far the two must part in this substep */
+    float body_give, body_slide; /* the body's inverse masses there, along the normal and across */
+    float press;
+    Vec3 rub;
+} Touch;
+
+typedef struct {
+    Reach *reaches;
+    NearParticle *particles;
+    NearTriangle *triangles;
+    Touch *touches;
+    int count, particle_count, triangle_count, touch_count;
+    size_t capacity, particle_capacity, triangle_capacity, touch_capacity;
+} Reaches;
+
+typedef struct {
+    Vec3 position;
+    Mat3 axes;
+} Placing;
+
+/* A body's move over one substep. `shift` is in metres and radians. */
+typedef struct {
+    Placing from, to;
+    Velocity shift;
+    float inverse_mass;
+    Symmetric inverse_inertia;
+} Stride;
+
+/* Adds a reach, if any of the cloth is within `margin` of the hull. */
+void reaches_gather(Reaches *all, Cloth *cloth, const Hull *hull, const Placing *placing,
+                    float margin);
+
+/* Adds to the touches. */
+void reaches_touch(Reaches *all, const Reach *reach, const Stride *stride);
+
+/* Parts the cloth and the body at every touch, changing the stride's shift, and drops them. */
+void touches_solve(Reaches *all, Stride *stride);
+
+static inline Placing placing_of(Pose pose) {
+    return (Placing){pose.position, mat3_from_quat(pose.rotation)};
+}

@@ -1,0 +1,39 @@
+/* Cloth against what never moves: the table's top, and the triangles of fixed meshes. A triangle
+ * has two sides, so a mesh need not be closed. */
+#pragma once
+
+#include "cloth.h"
+#include "obstacle_tree.h"
+
+/* A ball that is known to be empty. A particle stays inside its own, and looks again only as it
+ * nears the edge, so it can never pass through a triangle. */
+typedef struct {
+    Point centre;
+    Point normal; /* from the nearest triangle, or zero if none was in sight */
+    float radius;
+} Lookout;
+
+typedef struct {
+    BodyId id;
+    const Mesh *mesh;
+    Pose pose;
+    Box box;
+    ObstacleTree *tree; /* made when cloth first comes near */
+    bool near;          /* to some cloth, in this step */
+} Obstacle;
+
+typedef struct {
+    Obstacle *obstacles;
+    size_t count, capacity;
+} Obstacles;
+
+/* Each wakes the cloth near it. An id that is not an obstacle's is passed over. */
+void obstacles_add(ClothWorld *world, BodyId id, const Mesh *mesh);
+void obstacles_remove(ClothWorld *world, BodyId id);
+
+void obstacles_finish(Obstacles *obstacles);
+
+void obstacles_begin_step(ClothWorld *world);
+
+/* For each substep. */
+void obstacles_stop(Cloth *cloth);

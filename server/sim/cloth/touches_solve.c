@@ -1,0 +1,92 @@
+/* Sequential impulses, as the rigid solver's, on the motions of one substep. */
+#include "cloth_state.h"
+
+/* Passes end when none moves the body by this much, m: 0.07 mm/s. */
+#define SETTLED_SHIFT 1e-7f
+#define MAX_PASSES 10
+
+static float turning_give(const Stride *stride, Vec3 arm, Vec3 direction) {
+    Vec3 turn = vec3_cross(arm, direction);
+    return vec3_dot(turn, symmetric_apply(&stride->inverse_inertia, turn));
+}
+
+static void prepare(Touch *touch, const Stride *stride) {
+    Vec3 along = vec3_perpendicular(touch->normal), across = vec3_cross(touch->normal, along);
+    touch->body_give = stride->inverse_mass + turning_give(stride, touch->arm, touch->normal);
+    touch->body_slide =
+        stride->inverse_mass +
+        (turning_give(stride, touch->arm, along) + turning_give(stride, touch->arm, across)) / 2;
+}
+
+static inline void move_particle(Cloth *cloth, int particle, Point change) {
+    Point *at = &cloth->at[particle];
+    float floor = float_min((*at)[1], SKIN);
+    *at += change;
+    if ((*at)[1] < floor && is_on_table(cloth, particle)) {
+        (*at)[1] = floor;
+        cloth->supports[particle] = point_of(VEC3_UP);
+    }
+}
+
+/* Gives the square of the change in its impulse. */
+static float solve(Touch *touch, Stride *stride) {
+    Cloth *cloth = touch->cloth;
+    Point normal = point_of(touch->normal), arm = point_of(touch->arm);
+    Point motion =
+        -point_of(stride->shift.linear) - point_cross(point_of(stride->shift.angular), arm);
+    for (int k = 0; k < touch->count; k++)
+        motion += (cloth->at[touch->particles[k]] - cloth->before[touch->particles[k]]) *
+                  touch->weights[k];
+    float parting = point_dot(motion, normal);
+    if (touch->press == 0 && parting >= touch->parting)
+        return 0;
+    float gives[3], give = 0;
+    for (int k = 0; k < touch->count; k++) {
+        gives[k] = give_along(cloth, touch->particles[k], normal) * touch->weights[k];
+        give += fabsf(gives[k]) * float_max(touch->weights[k], BEARING_WEIGHT);
+    }
+    if (give + touch->body_give == 0)
+        return 0;
+
+    float press =
+        float_max(touch->press + (touch->parting - parting) / (give + touch->body_give), 0);
+    Point rub = point_of(touch->rub) - (motion - normal * parting) / (give + touch->body_slide);
+    float square = point_dot(rub, rub), most = SOLID_FRICTION * press;
+    if (square > most * most)
+        rub *= most / sqrtf(square);
+    Point impulse = normal * (press - touch->press) + (rub - point_of(touch->rub));
+    touch->press = press;
+    touch->rub = point_vec3(rub);
+
+    for (int k = 0; k < touch->count; k++)
+        move_particle(cloth, touch->particles[k], impulse * gives[k]);
+    Vec3 turn = symmetric_apply(&stride->inverse_inertia, point_vec3(point_cross(arm, impulse)));
+    stride->shift.linear =
+        vec3_add_scaled(stride->shift.linear, point_vec3(impulse), -stride->inverse_mass);
+    stride->shift.angular = vec3_sub(stride->shift.angular, turn);
+    return point_dot(impulse, impulse);
+}
+
+/* A fixed body is firm, and so is any that the cloth lies on top of. */
+static void give_support(const Touch *touch, const Stride *stride) {
+    if (touch->press == 0 || (stride->inverse_mass > 0 && touch->normal.y < FIRM_DOT))
+        return;
+    for (int k = 0; k < touch->count; k++)
+        if (touch->weights[k] > BEARING_WEIGHT)
+            touch->cloth->supports[touch->particles[k]] = point_of(touch->normal);
+}
+
+void touches_solve(Reaches *all, Stride *stride) {
+    for (int i = 0; stride->inverse_mass > 0 && i < all->touch_count; i++)
+        prepare(&all->touches[i], stride);
+    for (int pass = 0; pass < MAX_PASSES; pass++) {
+        float most = 0;
+        for (int i = 0; i < all->touch_count; i++)
+            most = float_max(most, solve(&all->touches[i], stride));
+        if (pass > 0 && sqrtf(most) * stride->inverse_mass < SETTLED_SHIFT)
+            break;
+    }
+    for (int i = 0; i < all->touch_count; i++)
+        give_support(&all->touches[i], stride);
+    all->touch_count = 0;
+}
