@@ -17,7 +17,7 @@
 #define LEAST_MASS_SHARE 0.25f
 
 /* The air's grip varies across a cloth in ripples of about this length, m. */
-#define RIPPLE_LENGTH 0.13f
+#define RIPPLE_LENGTH 0.3f
 
 /* Fresh cloth with any part less deep than this is laid on the table's top, m. */
 #define SUNK_DEPTH 0.02f
@@ -34,7 +34,7 @@ static float wave(float phase) {
 
 static float flutter_at(Vec2 rest) {
     float u = rest.x / RIPPLE_LENGTH, v = rest.y / RIPPLE_LENGTH;
-    return (wave(u + v * 0.37f) + wave(v * 0.71f - u * 0.53f)) / 2;
+    return (wave(u) + wave(v)) / 2;
 }
 
 static void place_particles(Cloth *cloth, bool lift) {

@@ -17,6 +17,16 @@
 #define LOAD_SHARE 0.5f
 #define STEP_WEIGHT (GRAVITY * STEP_SECONDS)
 
+/* Cloth is no trampoline: its push on a body that is giving way fades by this speed, m/s, to this
+ * share. */
+#define REBOUND_SPEED 0.3f
+#define LEAST_REBOUND 0.35f
+
+/* One pass over the cloth leaves errors that would turn a die for ever. So a body lodges in the nap
+ * once no point of it has passed this speed for this long, m/s: too long to be toppling. */
+#define CREEP_SPEED 0.025f
+#define CREEP_STEPS 24
+
 /* A convex mesh with more faces than this has no corner that could poke through fine cloth. */
 #define ANGULAR_FACES 40
 #define FINE_CELLS_PER_RADIUS 4
@@ -180,6 +190,7 @@ static void welcome(ClothWorld *world, size_t index) {
         bool held_up = moving && !world_body_is_awake(world->def.rigid, guest->id);
         guest->load = (Velocity){.linear.y = held_up ? STEP_WEIGHT : 0};
         guest->gained = (Velocity){0};
+guest->slow_steps = held_up ? CREEP_STEPS : 0;
     }
     guest->followed = moving;
     guest->pose = guest->motion.frame;
@@ -231,9 +242,11 @@ static void meet(Reaches *all, Guest *guest, int substep) {
     for (int i = 0; i < guest->reach_count; i++)
         reaches_touch(all, &all->reaches[guest->first_reach + i], &stride);
     touches_solve(all, &stride);
-    guest->pose = shifted(guest->pose, stride.shift);
-    guest->gained = velocity_add_scaled(guest->gained, velocity_add_scaled(stride.shift, shift, -1),
-                                        1 / SUBSTEP_SECONDS);
+    Velocity push = velocity_add_scaled(stride.shift, shift, -1);
+    float yielding = vec3_dot(vec3_normalize(push.linear), stride.shift.linear) / SUBSTEP_SECONDS;
+    float kept = float_clamp(1 - yielding / REBOUND_SPEED, LEAST_REBOUND, 1);
+    guest->pose = shifted(guest->pose, velocity_add_scaled(shift, push, kept));
+    guest->gained = velocity_add_scaled(guest->gained, push, kept / SUBSTEP_SECONDS);
     guest->handed = velocity_add_scaled(guest->handed, guest->gained, 1.0f / SUBSTEPS);
 }
 
@@ -242,6 +255,17 @@ void guests_meet(Guests *guests, int substep, bool fixed) {
         Guest *guest = &guests->guests[guests->near[i]];
         if ((guest->motion.inverse_mass == 0) == fixed)
             meet(&guests->reaches, guest, substep);
+    }
+}
+
+/* Stops a body that has long been only creeping. */
+static void lodge(Guest *guest) {
+    Velocity own = velocity_add_scaled(guest->motion.next, guest->load, 1);
+    float speed = speed_of(velocity_add_scaled(own, guest->handed, 1), guest->motion.solid->radius);
+    guest->slow_steps = speed < CREEP_SPEED ? guest->slow_steps + (guest->slow_steps < CREEP_STEPS) : 0;
+    if (guest->slow_steps == CREEP_STEPS) {
+        guest->handed = velocity_add_scaled((Velocity){0}, own, -1);
+        guest->pose = guest->motion.frame;
     }
 }
 
@@ -254,9 +278,11 @@ void guests_end_step(ClothWorld *world) {
             continue;
         if (world_body_is_awake(world->def.rigid, guest->id))
             guest->calm = 0;
-        if (speed_of(guest->handed, 1) > 0)
-            world_push_body(world->def.rigid, guest->id, guest->handed);
         guest->gained = velocity_add_scaled(guest->gained, guest->handed, -1);
+if (speed_of(guest->handed, 1) == 0)
+continue;
+lodge(guest);
+world_push_body(world->def.rigid, guest->id, guest->handed);
     }
 }
 

@@ -10,12 +10,14 @@ typedef struct {
     Box box;  /* as it was last seen */
     int calm; /* as a cloth's */
 
-    bool followed;   /* the next three are left from its last step near cloth */
+    bool followed;   /* the next four are left from its last step near cloth */
     Pose pose;       /* of the stand-in */
     Velocity load;   /* what other bodies have been adding to its velocity in each step */
     Velocity gained; /* what the cloth has added, and the body has not yet been handed */
 
-    BodyMotion motion;
+    int slow_steps;
+
+BodyMotion motion;
     Velocity handed; /* the mean of `gained` over this step's substeps */
     int first_reach, reach_count;
 } Guest;

@@ -10,14 +10,15 @@
  * over ridges. */
 #define OVERLAP 0.12f
 
-/* Neighbouring flat patches whose axes are within 60° cannot fold onto each other. */
-#define ALIKE_DOT 0.5f
+/* Cloth cannot fold onto itself while all of it faces one way: the least cosine to that way.
+ * Volino and Magnenat-Thalmann, "Efficient self-collision detection", 1994. */
+#define UNFOLDED_COSINE 0.15f
 
 /* One that has been on the wrong side for this many steps is left there. */
 #define PATIENCE_STEPS 12
 
 /* Cloth crushed to a point would cost the square of its size, so a patch gives up past this. */
-#define MAX_VISITORS 400
+#define MAX_VISITORS 256
 
 /* Coordinates of four triangles: u and v run from 0 to 1 along two sides, and the height is in
  * metres. */
@@ -34,8 +35,11 @@ typedef struct {
     Cloth *cloth;
     const Patch *patch;
     int visitors;
-    Frames from[LANE_GROUPS(PATCH_TRIANGLES)], to[LANE_GROUPS(PATCH_TRIANGLES)];
-    Lanes rest_x[LANE_GROUPS(PATCH_TRIANGLES)], rest_y[LANE_GROUPS(PATCH_TRIANGLES)];
+    float reach;     /* by which the boxes are grown, or 0 if they are not yet made */
+    unsigned framed; /* bit i is set once group i has its frames and rest places */
+    Passage boxes[PATCH_GROUPS];
+    Frames from[PATCH_GROUPS], to[PATCH_GROUPS];
+    Lanes rest_x[PATCH_GROUPS], rest_y[PATCH_GROUPS];
 } Host;
 
 /* Spare lanes repeat the last triangle. */
@@ -62,21 +66,37 @@ static void make_frames(Frames *frames, const SheetTriangle *four, const Point *
     frames->to_v = across_cross(area, ab);
 }
 
-static void prepare(Host *host) {
+static void frame_group(Host *host, int group) {
     const Particle *particles = host->cloth->sheet.particles;
-    for (int group = 0; group < LANE_GROUPS(host->patch->triangle_count); group++) {
-        SheetTriangle four[LANE_COUNT];
-        for (int lane = 0; lane < LANE_COUNT; lane++) {
-            four[lane] = host_triangle(host, group * LANE_COUNT + lane);
-            Vec2 a = particles[four[lane].corners[0]].rest;
-            Vec2 b = particles[four[lane].corners[1]].rest;
-            Vec2 c = particles[four[lane].corners[2]].rest;
-            host->rest_x[group][lane] = (a.x + b.x + c.x) * (1.0f / 3);
-            host->rest_y[group][lane] = (a.y + b.y + c.y) * (1.0f / 3);
-        }
-        make_frames(&host->from[group], four, host->cloth->start);
-        make_frames(&host->to[group], four, host->cloth->ahead);
+    SheetTriangle four[LANE_COUNT];
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+        four[lane] = host_triangle(host, group * LANE_COUNT + lane);
+        Vec2 a = particles[four[lane].corners[0]].rest;
+        Vec2 b = particles[four[lane].corners[1]].rest;
+        Vec2 c = particles[four[lane].corners[2]].rest;
+        host->rest_x[group][lane] = (a.x + b.x + c.x) * (1.0f / 3);
+        host->rest_y[group][lane] = (a.y + b.y + c.y) * (1.0f / 3);
     }
+    make_frames(&host->from[group], four, host->cloth->start);
+    make_frames(&host->to[group], four, host->cloth->ahead);
+    host->framed |= 1u << group;
+}
+
+static void box_groups(Host *host, float reach) {
+    const Point *start = host->cloth->start, *ahead = host->cloth->ahead;
+    for (int group = 0; group < LANE_GROUPS(host->patch->triangle_count); group++) {
+        Box from = BOX_EMPTY, to = BOX_EMPTY;
+        for (int lane = 0; lane < LANE_COUNT; lane++) {
+            SheetTriangle triangle = host_triangle(host, group * LANE_COUNT + lane);
+            for (int k = 0; k < 3; k++) {
+                from = box_with(from, start[triangle.corners[k]]);
+                to = box_with(to, ahead[triangle.corners[k]]);
+            }
+        }
+        host->boxes[group].from = box_grown(from, reach);
+        host->boxes[group].to = box_grown(to, reach);
+    }
+    host->reach = reach;
 }
 
 static inline Places places_in(const Frames *frames, Vec3Lanes point) {
@@ -118,7 +138,7 @@ static void meet_triangle(const Host *host, int index, Cloth *cloth, int particl
                         host->cloth,
                         (uint16_t)particle,
                         host_triangle(host, index)};
-    if (point_dot(touch.normal, touch.normal) < ALIKE_DOT)
+    if (point_dot(touch.normal, touch.normal) < 0.5f)
         return; /* crushed flat */
     /* Of two that were laid in the same place, the later goes on top. */
     if (side_height == 0)
@@ -139,58 +159,67 @@ static void meet_triangle(const Host *host, int index, Cloth *cloth, int particl
     record(&touch);
 }
 
-static void meet_particle(const Host *host, Cloth *cloth, int particle, float reach) {
-    Vec3Lanes starts = point_across(cloth->start[particle]),
-              ends = point_across(cloth->ahead[particle]);
-    /* The cells around a particle are its own, even after a cut has parted them from it. */
-    const Weave *weave = &cloth->sheet.weave;
-    Vec2 own = weave->name == host->cloth->sheet.weave.name ? weave->cell : (Vec2){0};
+static void meet_group(const Host *host, int group, Cloth *cloth, int particle, Vec2 own) {
+    const Frames *earlier = &host->from[group], *later = &host->to[group];
     Vec2 rest = cloth->sheet.particles[particle].rest;
-    for (int group = 0; group < LANE_GROUPS(host->patch->triangle_count); group++) {
-        Places to = places_in(&host->to[group], ends);
-        Lanes was =
-            across_dot(across_sub(starts, host->from[group].origin), host->from[group].normal);
-        LaneMask near = is_over(to.u, to.v) & (lanes_size(to.height) < reach);
-        LaneMask crossed = was * to.height < 0;
-        if (!lanes_bits(near | crossed))
-            continue;
-        LaneMask foreign = (lanes_size(host->rest_x[group] - rest.x) >= own.x) |
-                           (lanes_size(host->rest_y[group] - rest.y) >= own.y);
-        Places from = to;
-        if (lanes_bits(crossed & foreign)) {
-            from = places_in(&host->from[group], starts);
-            Lanes when = was / (was - to.height);
-            from.u += (to.u - from.u) * when;
-            from.v += (to.v - from.v) * when;
-            /* A triangle that turns over has not been crossed by everything around it. */
-            crossed &= is_over(from.u, from.v) &
-                       (across_dot(host->from[group].normal, host->to[group].normal) > 0);
-        }
-        for (uint64_t hits = lanes_bits((near | crossed) & foreign); hits;) {
-            int lane = take_lowest_bit(&hits);
-            const Places *where = near[lane] ? &to : &from;
-            meet_triangle(host, group * LANE_COUNT + lane, cloth, particle,
-                          (Vec3){where->u[lane], where->v[lane], to.height[lane]},
-                          crossed[lane] ? was[lane] : to.height[lane]);
-        }
+    Places from = places_in(earlier, point_across(cloth->start[particle]));
+    Places to = places_in(later, point_across(cloth->ahead[particle]));
+    Lanes when = from.height / (from.height - to.height);
+    Places crossing = {from.u + (to.u - from.u) * when, from.v + (to.v - from.v) * when};
+    LaneMask near = is_over(to.u, to.v) & (lanes_size(to.height) < host->reach);
+    /* A triangle that turns over has not been crossed by everything around it. */
+    LaneMask crossed = (from.height * to.height < 0) & is_over(crossing.u, crossing.v) &
+                       (across_dot(earlier->normal, later->normal) > 0);
+    LaneMask foreign = (lanes_size(host->rest_x[group] - rest.x) >= own.x) |
+                       (lanes_size(host->rest_y[group] - rest.y) >= own.y);
+    for (uint64_t hits = lanes_bits((near | crossed) & foreign); hits;) {
+        int lane = take_lowest_bit(&hits);
+        const Places *where = near[lane] ? &to : &crossing;
+        meet_triangle(host, group * LANE_COUNT + lane, cloth, particle,
+                      (Vec3){where->u[lane], where->v[lane], to.height[lane]},
+                      crossed[lane] ? from.height[lane] : to.height[lane]);
     }
 }
 
-static bool lie_alike(const Patch *a, const Patch *b) {
-    return a->flat && b->flat && point_dot(a->axis, b->axis) > ALIKE_DOT &&
-           boxes_meet(a->rest, b->rest);
+/* The cells around a particle are its own, even after a cut has parted them from it. */
+static void meet_particle(Host *host, Cloth *cloth, int particle, const Passage *path) {
+    bool kin = cloth->sheet.weave.name == host->cloth->sheet.weave.name;
+    Vec2 rest = cloth->sheet.particles[particle].rest;
+    Point place = {rest.x, rest.y, kin ? 0 : 1};
+    uint64_t groups = 0;
+    for (int group = 0; group < LANE_GROUPS(host->patch->triangle_count); group++) {
+        bool beside = boxes_meet(host->patch->group_rests[group], (Box){place, place});
+        groups |= (uint64_t)(passages_meet(&host->boxes[group], path) & !beside) << group;
+    }
+    while (groups) {
+        int group = take_lowest_bit(&groups);
+        if (!(host->framed >> group & 1))
+            frame_group(host, group);
+        meet_group(host, group, cloth, particle, kin ? cloth->sheet.weave.cell : (Vec2){0});
+    }
 }
 
-static void meet_patch(Host *host, const Passage *passage, Cloth *cloth, const Patch *patch,
-                       float reach) {
+/* Whether two patches are joined, and all their triangles face the way between their axes. */
+static bool lie_unfolded(const Patch *a, const Patch *b) {
+    if (!boxes_meet(a->rest, b->rest))
+        return false;
+    float flatness = float_min(a->flatness, b->flatness);
+    float half_squared = float_clamp((1 + point_dot(a->axis, b->axis)) / 2, 0, 1);
+    float sines = sqrtf(float_max((1 - half_squared) * (1 - flatness * flatness), 0));
+    return sqrtf(half_squared) * flatness - sines > UNFOLDED_COSINE;
+}
+
+static void meet_patch(Host *host, const Passage *passage, Cloth *cloth, const Patch *patch, float reach) {
     for (int i = 0; i < patch->own_count && host->visitors < MAX_VISITORS; i++) {
         int particle = patch->particles[i];
         Point start = cloth->start[particle], end = cloth->ahead[particle];
-        if (!passages_meet(passage, &(Passage){{start, start}, {end, end}}))
+        Passage path = {{start, start}, {end, end}};
+        if (!passages_meet(passage, &path))
             continue;
-        if (host->visitors++ == 0)
-            prepare(host);
-        meet_particle(host, cloth, particle, reach);
+        if (host->reach != reach)
+            box_groups(host, reach);
+        host->visitors++;
+        meet_particle(host, cloth, particle, &path);
     }
 }
 
@@ -212,7 +241,7 @@ static void meet_cloth(Host *host, Cloth *cloth) {
         for (const Patch *patch = &patches->patches[bundle * BUNDLE_PATCHES];
              patch < bundle_end(patches, bundle); patch++)
             if (passages_meet(&passage, &patch->passage) &&
-                !(cloth == host->cloth && lie_alike(patch, host->patch)))
+                !(cloth == host->cloth && lie_unfolded(patch, host->patch)))
                 meet_patch(host, &passage, cloth, patch, reach);
     }
 }
@@ -234,6 +263,8 @@ static void search_cloth(Layers *layers, Cloth *cloth) {
     for (int i = 0; count > 0 && i < cloth->patches.count; i++) {
         host.patch = &cloth->patches.patches[i];
         host.visitors = 0;
+host.reach = 0;
+host.framed = 0;
         for (size_t neighbour = 0; neighbour < count; neighbour++)
             meet_cloth(&host, layers->neighbours[neighbour]);
     }

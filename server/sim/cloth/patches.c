@@ -1,5 +1,6 @@
 #include "patches.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,7 +32,7 @@ static int compare_places(const void *a, const void *b) {
 
 /* `last_patches` has, for each particle, one more than the last patch that listed it. */
 static void list_particles(Patch *patch, int number, const Sheet *sheet, int *last_patches) {
-    patch->rest = BOX_EMPTY;
+    
     for (int borrowing = 0; borrowing < 2; borrowing++) {
         patch->own_count = patch->particle_count;
         for (int i = 0; i < 3 * patch->triangle_count; i++) {
@@ -40,9 +41,18 @@ static void list_particles(Patch *patch, int number, const Sheet *sheet, int *la
                 continue;
             last_patches[particle] = number + 1;
             patch->particles[patch->particle_count++] = particle;
-            Vec2 rest = sheet->particles[particle].rest;
-            patch->rest = box_with(patch->rest, (Point){rest.x, rest.y});
+            
         }
+    }
+}
+
+static void measure_rests(Patch *patch, const Sheet *sheet) {
+    patch->rest = BOX_EMPTY;
+    for (int i = 0; i < 3 * patch->triangle_count; i++) {
+        Vec2 rest = sheet->particles[sheet->triangles[patch->triangles[i / 3]].corners[i % 3]].rest;
+        Box *group = &patch->group_rests[i / (3 * LANE_COUNT)];
+        *group = box_with(i % (3 * LANE_COUNT) ? *group : BOX_EMPTY, (Point){rest.x, rest.y});
+        patch->rest = box_join(patch->rest, *group);
     }
 }
 
@@ -62,7 +72,8 @@ Patches patches_divide(const Sheet *sheet) {
                                               patch.triangle_count < PATCH_TRIANGLES;)
             patch.triangles[patch.triangle_count++] = (uint16_t)places[i++];
         list_particles(&patch, all.count, sheet, last_patches);
-        APPEND(all.patches, all.count, capacity, patch);
+        measure_rests(&patch, sheet);
+APPEND(all.patches, all.count, capacity, patch);
     }
     all.bundle_count = (all.count + BUNDLE_PATCHES - 1) / BUNDLE_PATCHES;
     all.bundles = ALLOC(Passage, all.bundle_count);
@@ -92,13 +103,13 @@ static void survey_normals(Patch *patch, const Sheet *sheet, const Point *at, Po
     patch->axis = length > 0 ? sum / length : sum;
     for (int i = 0; i < LANE_COUNT; i++)
         areas[count + i] = sum;
-    LaneMask steep = {0};
+    Lanes flatness = lanes_all(1);
     for (int i = 0; i < count; i += LANE_COUNT) {
         Vec3Lanes four = points_across(areas[i], areas[i + 1], areas[i + 2], areas[i + 3]);
         Lanes along = lanes_dot(&four, point_vec3(patch->axis));
-        steep |= (along <= 0) | (2 * along * along < across_dot(four, four));
+        flatness = lanes_min(along / lanes_sqrt(across_dot(four, four) + FLT_MIN), flatness);
     }
-    patch->flat = !lanes_bits(steep);
+    patch->flatness = lanes_least(flatness);
 }
 
 static void move_on(Passage *passage) {

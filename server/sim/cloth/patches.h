@@ -5,6 +5,7 @@
 #include "sheet.h"
 
 #define PATCH_TRIANGLES 32
+#define PATCH_GROUPS LANE_GROUPS(PATCH_TRIANGLES)
 #define BUNDLE_PATCHES 16
 
 /* Where something was a step ago, where it is heading in the next, and where it is. */
@@ -15,9 +16,10 @@ typedef struct {
 typedef struct {
     Passage passage;
     Point axis; /* its mean normal */
-    bool flat;  /* every triangle faces within 45° of the axis */
+    float flatness; /* the least cosine between that and a triangle's */
     Box rest;   /* u and v as x and y */
-    int triangle_count;
+    Box group_rests[PATCH_GROUPS]; /* of each four triangles */
+int triangle_count;
     int particle_count;
     int own_count; /* the first particles, which no earlier patch has */
     uint16_t triangles[PATCH_TRIANGLES];

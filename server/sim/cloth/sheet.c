@@ -129,7 +129,7 @@ MeshBounds sheet_bounds(const Sheet *sheet) {
     return bounds;
 }
 
-FlatMesh sheet_flatten(const Sheet *sheet) {
+Mesh sheet_mesh(const Sheet *sheet) {
     Mesh mesh = {0};
     for (int i = 0; i < sheet->particle_count; i++) {
         uint32_t point = mesh_add_point(&mesh, sheet->particles[i].position);
@@ -145,7 +145,5 @@ FlatMesh sheet_flatten(const Sheet *sheet) {
     }
     for (MeshVertex *each = mesh.vertices; each < mesh.vertices + mesh.vertex_count; each++)
         each->normal = vec3_length(each->normal) > 0 ? vec3_normalize(each->normal) : VEC3_UP;
-    FlatMesh flat = mesh_flatten(&mesh);
-    mesh_finish(&mesh);
-    return flat;
+    return mesh;
 }

@@ -80,7 +80,7 @@ int sheet_nearest(const Sheet *sheet, Vec3 point);
 MeshBounds sheet_bounds(const Sheet *sheet);
 
 /* As it lies now, with fresh normals. Vertex i is particle i. */
-FlatMesh sheet_flatten(const Sheet *sheet);
+Mesh sheet_mesh(const Sheet *sheet);
 
 /* Appends its stored form, which has a version and leaves out the velocities. */
 void sheet_write(const Sheet *sheet, Buffer *out);

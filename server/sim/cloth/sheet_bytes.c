@@ -6,7 +6,8 @@
 #include "alloc.h"
 #include "sheet.h"
 
-#define SHEET_FORMAT 1
+/* "CLO" and the version, 1. No solid's mesh begins so. */
+#define SHEET_FORMAT 0x014F4C43
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the stored form is little-endian");
 

@@ -7,9 +7,12 @@
 /* Further than any particle goes, m. */
 #define UNTIED 1e9f
 
-typedef struct {
-    double distance;
-    int particle;
+/* Tethers that were exactly taut, and undid all their error at once, would throw a particle from one
+ * to the other and set a hammock humming. */
+#define SLACK 1.002f
+#define STIFFNESS 0.4f
+
+typedef struct { double distance; int particle;
 } Arrival;
 
 typedef struct {
@@ -108,7 +111,7 @@ Tethers tethers_tie(const Sheet *sheet, const Seams *seams, const float *lightne
     for (int i = 0; i < tethers.count * LANE_COUNT; i++) {
         TetherGroup *group = &tethers.groups[i / LANE_COUNT];
         bool tied = i < count && lightness[i] > 0;
-        group->reach[i % LANE_COUNT] = tied ? (float)front.ways[i].distance : UNTIED;
+        group->reach[i % LANE_COUNT] = tied ? SLACK * (float)front.ways[i].distance : UNTIED;
         group->anchors[i % LANE_COUNT] = (uint16_t)(tied ? front.ways[i].anchor : 0);
     }
     free(front.ways);
@@ -127,7 +130,7 @@ void tethers_pull(Tethers tethers, Point *at) {
         LaneMask taut = squares > most;
         if (!lanes_bits(taut))
             continue;
-        Lanes excess = (Lanes)(taut & (LaneMask)(1 - group->reach / lanes_sqrt(squares)));
+        Lanes excess = (Lanes)(taut & (LaneMask)(STIFFNESS - STIFFNESS * group->reach / lanes_sqrt(squares)));
         four[0] -= a * excess[0];
         four[1] -= b * excess[1];
         four[2] -= c * excess[2];
