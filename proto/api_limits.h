@@ -20,6 +20,8 @@
 #define LIMIT_PAGE 1000       /* rolls or events in one answer */
 #define LIMIT_STATS_SIDES 100 /* larger dice are left out of the statistics */
 #define LIMIT_COORDINATE_METRES 5
+#define LIMIT_CLOTH_PARTICLES 16384 /* on one table */
+#define LIMIT_CLOTHS 256
 
 #define LIMIT_COMMANDS_PER_SECOND 20 /* stored commands from one member */
 #define LIMIT_COMMAND_BURST 100

@@ -1,6 +1,7 @@
 #include "frame.h"
 
 #include <assert.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +11,8 @@
 
 #define CHANNEL_BITS 4
 #define RESERVED_BITS 1
+
+#define SECTION_CLOTH 1
 
 typedef struct {
     uint32_t id;
@@ -45,6 +48,8 @@ struct FrameEncoder {
     Channel channel;
     bool base_is_shared; /* with every client that may see what the channel now holds */
     Buffer records;
+    ClothHistory cloths;
+    Buffer cloth_records;
 };
 
 struct FrameDecoder {
@@ -53,6 +58,7 @@ struct FrameDecoder {
     size_t record_capacity;
     FrameBody *bodies;
     size_t body_capacity;
+    ClothHistory cloths;
 };
 
 static SentBody *channel_find(const Channel *channel, uint32_t id) {
@@ -138,6 +144,8 @@ void frame_encoder_destroy(FrameEncoder *encoder) {
         return;
     free(encoder->channel.bodies);
     buffer_finish(&encoder->records);
+    cloth_history_finish(&encoder->cloths);
+    buffer_finish(&encoder->cloth_records);
     free(encoder);
 }
 
@@ -198,6 +206,27 @@ bool frame_encode(FrameEncoder *encoder, uint32_t tick, const FrameBody *bodies,
     return true;
 }
 
+static void write_cloth_section(Buffer *out, const Buffer *records) {
+    if (records->size == 0)
+        return;
+    BitWriter writer = {.out = out};
+    bits_write_varint(&writer, SECTION_CLOTH);
+    bits_write_varint(&writer, (uint32_t)records->size);
+    buffer_append(out, records->data, records->size);
+}
+
+bool frame_encode_with_cloth(FrameEncoder *encoder, const Frame *frame, Buffer *out) {
+    assert(encoder->index == CHANNEL_TABLE || frame->cloth_count == 0);
+    Buffer *records = &encoder->cloth_records;
+    buffer_truncate(records, 0);
+    cloth_code_write(&encoder->cloths, frame->cloths, frame->cloth_count, records);
+    bool has_bodies = frame_encode(encoder, frame->tick, frame->bodies, frame->body_count, out);
+    if (!has_bodies && records->size)
+        write_header(out, (Header){.channel = encoder->index, .tick = frame->tick});
+    write_cloth_section(out, records);
+    return has_bodies || records->size;
+}
+
 void frame_encode_full(const FrameEncoder *encoder, uint32_t tick, Buffer *out) {
     const Channel *channel = &encoder->channel;
     Header header = {.channel = encoder->index, .full = true, .has_base = true, .tick = tick};
@@ -215,6 +244,10 @@ void frame_encode_full(const FrameEncoder *encoder, uint32_t tick, Buffer *out) 
         cursor.neighbour = history.last.position;
     }
     bits_flush(&writer);
+    Buffer records = {0};
+    cloth_code_write_full(&encoder->cloths, &records);
+    write_cloth_section(out, &records);
+    buffer_finish(&records);
 }
 
 void frame_encoder_forget(FrameEncoder *encoder, uint32_t id) {
@@ -222,6 +255,7 @@ void frame_encoder_forget(FrameEncoder *encoder, uint32_t id) {
     if (id == encoder->channel.base)
         encoder->base_is_shared = false;
     channel_forget(&encoder->channel, id);
+    cloth_history_forget(&encoder->cloths, id);
 }
 
 FrameDecoder *frame_decoder_create(void) {
@@ -235,6 +269,7 @@ void frame_decoder_destroy(FrameDecoder *decoder) {
         free(decoder->channels[i].bodies);
     free(decoder->records);
     free(decoder->bodies);
+    cloth_history_finish(&decoder->cloths);
     free(decoder);
 }
 
@@ -257,11 +292,19 @@ static void read_records(BitReader *reader, Header header, const Channel *channe
     }
 }
 
-static void skip_sections(BitReader *reader) {
+static void read_sections(BitReader *reader, Header header, ClothHistory *cloths) {
+    bool has_cloth = header.channel == CHANNEL_TABLE;
+    if (has_cloth && header.full)
+        cloth_history_finish(cloths);
+    cloths->read_count = 0;
     bits_skip_bytes(reader, 0);
     while (!reader->failed && !bits_at_end(reader)) {
-        bits_read_varint(reader);
-        bits_skip_bytes(reader, bits_read_varint(reader));
+        uint32_t kind = bits_read_varint(reader), size = bits_read_varint(reader);
+        BitReader section = {reader->bytes + reader->position / CHAR_BIT, size};
+        bits_skip_bytes(reader, size);
+        if (!reader->failed && has_cloth && kind == SECTION_CLOTH)
+            cloth_code_read(cloths, &section, header.full);
+        reader->failed |= section.failed;
     }
 }
 
@@ -275,7 +318,7 @@ bool frame_decode(FrameDecoder *decoder, const void *bytes, size_t size, Frame *
         header.base = channel->base;
     RESERVE(decoder->records, decoder->record_capacity, header.count);
     read_records(&reader, header, channel, decoder->records);
-    skip_sections(&reader);
+    read_sections(&reader, header, &decoder->cloths);
     if (reader.failed)
         return false;
 
@@ -288,11 +331,14 @@ bool frame_decode(FrameDecoder *decoder, const void *bytes, size_t size, Frame *
         channel_put(channel, *record);
         decoder->bodies[i] = (FrameBody){record->id, pose_unpack(record->history.last)};
     }
-    *frame = (Frame){header.channel, header.tick, header.full, header.count, decoder->bodies};
+    *frame = (Frame){header.channel,      header.tick,     header.full,
+                     header.count,        decoder->bodies, decoder->cloths.read_count,
+                     decoder->cloths.read};
     return true;
 }
 
 void frame_decoder_forget(FrameDecoder *decoder, uint32_t id) {
     for (int i = 0; i < CHANNEL_COUNT; i++)
         channel_forget(&decoder->channels[i], id);
+    cloth_history_forget(&decoder->cloths, id);
 }

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #include "buffer.h"
+#include "cloth_code.h"
 #include "furniture.h"
 
 #define FRAME_VERSION 1
@@ -29,6 +30,8 @@ typedef struct {
     bool full; /* holds every body of its channel, and depends on no earlier frame */
     size_t body_count;
     const FrameBody *bodies; /* by rising id */
+    size_t cloth_count;
+    const FrameCloth *cloths; /* likewise; only the table has any */
 } Frame;
 
 /* One channel's sending end. */
@@ -42,10 +45,13 @@ void frame_encoder_destroy(FrameEncoder *encoder);
 bool frame_encode(FrameEncoder *encoder, uint32_t tick, const FrameBody *bodies, size_t count,
                   Buffer *out);
 
+/* The same for the table's `tick`, bodies and cloths. */
+bool frame_encode_with_cloth(FrameEncoder *encoder, const Frame *frame, Buffer *out);
+
 /* Appends a frame that brings any client level, whatever it missed. */
 void frame_encode_full(const FrameEncoder *encoder, uint32_t tick, Buffer *out);
 
-/* Drops a body that was removed. */
+/* Drops a body or a cloth that was removed, or a cloth that has a new mesh. */
 void frame_encoder_forget(FrameEncoder *encoder, uint32_t id);
 
 /* The receiving end of every channel of one connection. It trusts none of its input. */
@@ -54,9 +60,9 @@ typedef struct FrameDecoder FrameDecoder;
 FrameDecoder *frame_decoder_create(void);
 void frame_decoder_destroy(FrameDecoder *decoder);
 
-/* False if the bytes are not a frame that follows from those before. `frame->bodies` is good until
- * the next call. */
+/* False if the bytes are not a frame that follows from those before. The frame's lists are good
+ * until the decoder is next used. */
 bool frame_decode(FrameDecoder *decoder, const void *bytes, size_t size, Frame *frame);
 
-/* Drops a body that was removed. */
+/* Drops a body or a cloth that was removed. */
 void frame_decoder_forget(FrameDecoder *decoder, uint32_t id);

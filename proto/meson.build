@@ -2,6 +2,7 @@ proto_lib = static_library(
   'proto',
   files(
     'bits.c',
+    'cloth_code.c',
     'fields.c',
     'frame.c',
     'json_get.c',

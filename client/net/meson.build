@@ -5,6 +5,7 @@ client_net_lib = static_library(
     'answer.c',
     'audit.c',
     'call.c',
+    'cloth_tracks.c',
     'entry.c',
     'feed.c',
     'holding.c',

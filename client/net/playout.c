@@ -6,6 +6,7 @@
 
 #include "alloc.h"
 #include "by_id.h"
+#include "cloth_tracks.h"
 #include "json_get.h"
 #include "lateness.h"
 
@@ -51,6 +52,7 @@ struct Playout {
     double clock;  /* the client's, when the moment was last moved */
     Track *tracks; /* by rising id */
     size_t track_count, track_capacity;
+    ClothTracks cloths;
     STAILQ_HEAD(, Message) messages;
     size_t message_count;
     cJSON *released;
@@ -76,6 +78,7 @@ static void forget_everything(Playout *playout) {
         release_message(playout);
     while (playout->track_count)
         free(playout->tracks[--playout->track_count].keys);
+    cloth_tracks_finish(&playout->cloths);
 }
 
 void playout_destroy(Playout *playout) {
@@ -158,6 +161,8 @@ void playout_add_frame(Playout *playout, const Frame *frame, double arrived) {
         if (track)
             add_key(track, (Key){tick, frame->bodies[i].pose});
     }
+    for (size_t i = 0; i < frame->cloth_count; i++)
+        cloth_tracks_add(&playout->cloths, &frame->cloths[i], tick);
 }
 
 void playout_add_message(Playout *playout, const cJSON *message, double arrived) {
@@ -177,7 +182,7 @@ static bool in_motion(const Playout *playout) {
             track->keys[1].tick - track->keys[0].tick <= LONGEST_GAP)
             return true;
     }
-    return false;
+    return cloth_tracks_in_motion(&playout->cloths, playout->moment, LONGEST_GAP);
 }
 
 void playout_advance(Playout *playout, double now) {
@@ -191,6 +196,7 @@ void playout_advance(Playout *playout, double now) {
     }
     playout->moment = fmin(fmax(moment, playout->moment), playout->newest);
     playout->clock = clock;
+    cloth_tracks_advance(&playout->cloths, playout->moment);
     for (size_t i = 0; i < playout->track_count; i++) {
         Track *track = &playout->tracks[i];
         while (track->count > 1 && track->keys[1].tick <= playout->moment)
@@ -202,10 +208,18 @@ const cJSON *playout_next_message(Playout *playout) {
     const Message *first = STAILQ_FIRST(&playout->messages);
     if (!first || (first->tick > playout->moment && playout->message_count < MAX_MESSAGES))
         return NULL;
+    double tick = first->tick;
     release_message(playout);
-    if (json_text_is(playout->released, "type", "body.removed"))
-        remove_track(playout, (uint32_t)json_get_integer(playout->released, "id", 0));
-    return playout->released;
+    const cJSON *message = playout->released;
+    if (json_text_is(message, "type", "body.removed")) {
+        uint32_t id = (uint32_t)json_get_integer(message, "id", 0);
+        remove_track(playout, id);
+        cloth_tracks_remove(&playout->cloths, id);
+    } else if (json_text_is(message, "type", "object.added")) {
+        cloth_tracks_renew(&playout->cloths,
+                           (uint32_t)json_get_integer(json_get(message, "object"), "id", 0), tick);
+    }
+    return message;
 }
 
 /* At a steady rate, the short way round: a die may turn by two radians between frames. */
@@ -233,6 +247,10 @@ bool playout_pose(const Playout *playout, uint32_t id, Pose *pose) {
     *pose = (Pose){vec3_lerp(from.pose.position, to.pose.position, share),
                    turn_between(from.pose.rotation, to.pose.rotation, share)};
     return true;
+}
+
+bool playout_cloth(const Playout *playout, uint32_t id, Vec3 *positions, size_t count) {
+    return cloth_tracks_shape(&playout->cloths, id, playout->moment, LONGEST_GAP, positions, count);
 }
 
 bool playout_busy(const Playout *playout) {

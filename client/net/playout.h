@@ -38,5 +38,9 @@ const cJSON *playout_next_message(Playout *playout);
 /* A body's pose at the moment drawn. False if no frame up to that moment has named it. */
 bool playout_pose(const Playout *playout, uint32_t id, Pose *pose);
 
+/* A cloth's `count` particles at the moment drawn. False, with `positions` left alone, if no frame
+ * since its latest object.added has named it: then it is as that message's mesh has it. */
+bool playout_cloth(const Playout *playout, uint32_t id, Vec3 *positions, size_t count);
+
 /* Whether any motion or message is still to be drawn. If not, a window may sleep until woken. */
 bool playout_busy(const Playout *playout);

@@ -3,10 +3,31 @@
 #include "json_out.h"
 
 #define SPEED_DECIMALS 3
+#define PARTICLE_DECIMALS 5
 
 void channel_frame_encode(ChannelFrame *frame) {
-    frame_encode(frame->encoder, frame->tick, frame->moved, frame->moved_count,
-                 &frame->forms[FRAMES_BINARY][false]);
+    Frame moved = {frame->channel,     frame->tick,  false,
+                   frame->moved_count, frame->moved, frame->moved_cloth_count,
+                   frame->moved_cloths};
+    frame_encode_with_cloth(frame->encoder, &moved, &frame->forms[FRAMES_BINARY][false]);
+}
+
+static void write_json_cloths(Buffer *out, const FrameCloth *cloths, size_t count) {
+    json_open(out, "cloths", '[');
+    for (size_t i = 0; i < count; i++) {
+        json_open(out, NULL, '{');
+        json_integer(out, "id", cloths[i].id);
+        json_open(out, "positions", '[');
+        for (const Vec3 *at = cloths[i].positions; at < cloths[i].positions + cloths[i].count;
+             at++) {
+            json_decimal(out, NULL, at->x, PARTICLE_DECIMALS);
+            json_decimal(out, NULL, at->y, PARTICLE_DECIMALS);
+            json_decimal(out, NULL, at->z, PARTICLE_DECIMALS);
+        }
+        json_close(out, ']');
+        json_close(out, '}');
+    }
+    json_close(out, ']');
 }
 
 static void write_json_frame(Buffer *out, const ChannelFrame *frame, bool full) {
@@ -22,7 +43,8 @@ static void write_json_frame(Buffer *out, const ChannelFrame *frame, bool full) 
         json_close(out, '}');
     }
     json_close(out, ']');
-    json_raw(out, "cloths", "[]");
+    write_json_cloths(out, full ? frame->cloths : frame->moved_cloths,
+                      full ? frame->cloth_count : frame->moved_cloth_count);
     json_close(out, '}');
 }
 
@@ -32,7 +54,7 @@ void channel_frame_send(ChannelFrame *frame, Viewer *viewer, bool *behind) {
     Buffer *form = &frame->forms[viewer->frames][full];
     if (!form->size && binary && full)
         frame_encode_full(frame->encoder, frame->tick, form);
-    else if (!form->size && !binary && (full || frame->moved_count))
+    else if (!form->size && !binary && (full || frame->moved_count || frame->moved_cloth_count))
         write_json_frame(form, frame, full);
     if (form->size)
         viewer_send(viewer, binary, form);

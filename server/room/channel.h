@@ -13,6 +13,8 @@ typedef struct {
     size_t count;
     const FrameBody *moved;
     size_t moved_count;
+    const FrameCloth *cloths, *moved_cloths;
+    size_t cloth_count, moved_cloth_count;
     Buffer forms[FRAMES_NONE][2]; /* by kind, and by whether it is full */
 } ChannelFrame;
 

@@ -3,6 +3,7 @@ room_lib = static_library(
   files(
     'audience.c',
     'channel.c',
+    'cloth_view.c',
     'command_macro.c',
     'command_player.c',
     'command_reveal.c',

@@ -20,6 +20,7 @@ RoomTable *room_table_create(void) {
 void room_table_destroy(RoomTable *table) {
     tabletop_destroy(table->live);
     frame_encoder_destroy(table->encoder);
+    cloth_view_finish(&table->cloths);
     free(table->objects);
     free(table);
 }
@@ -65,13 +66,15 @@ bool room_table_restore(Room *room, const TableRecord *record) {
 
     /* A full frame is made from what the encoder has seen. */
     FrameBody *bodies = ALLOC(FrameBody, table->count);
+    size_t body_count = 0;
     for (size_t i = 0; i < table->count; i++) {
-        bodies[i] = (FrameBody){table->objects[i].id, table->objects[i].pose};
+        if (table->objects[i].kind != OBJECT_CLOTH)
+            bodies[body_count++] = (FrameBody){table->objects[i].id, table->objects[i].pose};
         if (!table->objects[i].asleep)
             room_table_set_moving(room, true);
     }
     Buffer unsent = {0};
-    frame_encode(table->encoder, 0, bodies, table->count, &unsent);
+    frame_encode(table->encoder, 0, bodies, body_count, &unsent);
     buffer_finish(&unsent);
     free(bodies);
     return true;
@@ -96,6 +99,12 @@ void rooms_table(Rooms *rooms, const Ask *ask) {
 }
 
 bool write_stored_mesh(Buffer *out, const Buffer *bytes) {
+    Sheet sheet;
+    if (sheet_read(&sheet, bytes->data, bytes->size)) {
+        sheet_write_json(out, NULL, &sheet);
+        sheet_finish(&sheet);
+        return true;
+    }
     Mesh mesh;
     bool sound = mesh_decode(&mesh, bytes->data, bytes->size);
     if (sound)
@@ -126,7 +135,15 @@ static void answer_mesh(Task *task) {
 }
 
 static void read_mesh(Task *task) {
-    task_read(task, query_mesh, answer_mesh);
+    bool is_id = task->ask.n > 0 && task->ask.n <= UINT32_MAX;
+    const ShownCloth *cloth =
+        is_id ? cloth_view_find(&task->room->table->cloths, (uint32_t)task->ask.n) : NULL;
+    if (cloth) {
+        sheet_write_json(task_out(task), NULL, &cloth->sheet);
+        task_answer(task);
+    } else {
+        task_read(task, query_mesh, answer_mesh);
+    }
 }
 
 void rooms_table_mesh(Rooms *rooms, const Ask *ask) {

@@ -5,6 +5,7 @@
  * simulation is thrown away. */
 #pragma once
 
+#include "cloth_view.h"
 #include "tabletop.h"
 #include "task.h"
 
@@ -24,6 +25,7 @@ struct WaitingRoll {
 struct RoomTable {
     TableObject *objects; /* by id */
     size_t count, capacity;
+    ClothView cloths;
     uint32_t next_id;
     FrameEncoder *encoder;
 
@@ -81,8 +83,10 @@ typedef struct {
 } ShownMesh;
 
 /* Brings the view level with the simulation, and tells the viewers what was added and removed.
- * `meshes` are those of the first few objects added; the rest follow from the store. */
-void table_show_news(Room *room, const ShownMesh *meshes, size_t mesh_count);
+ * `meshes` are those of every cloth that changed (empty if nobody was watching), and then of the
+ * first few objects added; the rest follow from the store. `saved` says that the store has just
+ * been brought level too. */
+void table_show_news(Room *room, bool saved, const ShownMesh *meshes, size_t mesh_count);
 
 /* Sends a frame of what has moved since the last, with the tick's impacts and cocked dice. */
 void table_show_tick(Room *room);

@@ -86,10 +86,31 @@ static void show_added(Room *room, const ShownMesh *mesh, Introduction *words) {
     }
 }
 
-void table_show_news(Room *room, const ShownMesh *meshes, size_t mesh_count) {
+/* A viewer that cannot take it now goes back to before it, and is sent those meshes again. */
+static void show_change(Room *room, const ShownMesh *mesh) {
+    RoomTable *table = room->table;
+    frame_encoder_forget(table->encoder, mesh->id);
+    Introduction words = {0};
+    if (mesh->json.size)
+        write_introduction(&words, room, table_object_among(table->objects, table->count, mesh->id),
+                           &mesh->json);
+    for (size_t i = 0; i < room->viewer_count; i++) {
+        Viewer *viewer = room->viewers[i];
+        if (!takes_frames(viewer) || viewer->table.last_mesh < mesh->id)
+            continue;
+        if (mesh->json.size && !viewer_is_slow(viewer))
+            viewer_send(viewer, false, &words.object_added);
+        else
+            viewer->table.last_mesh = mesh->id - 1;
+    }
+    introduction_finish(&words);
+}
+
+void table_show_news(Room *room, bool saved, const ShownMesh *meshes, size_t mesh_count) {
     RoomTable *table = room->table;
     const TableNews *news = table_news(table->live->table);
     copy_view(table);
+    cloth_view_update(&table->cloths, table->live->table, saved);
     Buffer message = {0};
     for (size_t i = 0; i < news->removed_count; i++) {
         frame_encoder_forget(table->encoder, news->removed[i]);
@@ -99,8 +120,12 @@ void table_show_news(Room *room, const ShownMesh *meshes, size_t mesh_count) {
     }
     buffer_finish(&message);
     Introduction words = {0};
-    for (size_t i = 0; i < mesh_count; i++)
-        show_added(room, &meshes[i], &words);
+    for (size_t i = 0; i < mesh_count; i++) {
+        if (i < news->changed_count)
+            show_change(room, &meshes[i]);
+        else
+            show_added(room, &meshes[i], &words);
+    }
     introduction_finish(&words);
 }
 
@@ -109,9 +134,21 @@ static FrameBody *list_poses(const RoomTable *table, bool all, size_t *count) {
     FrameBody *bodies = ALLOC(FrameBody, table->count);
     *count = 0;
     for (size_t i = 0; i < table->count; i++)
-        if (all || table->objects[i].moved)
+        if (table->objects[i].kind != OBJECT_CLOTH && (all || table->objects[i].moved))
             bodies[(*count)++] = (FrameBody){table->objects[i].id, table->objects[i].pose};
     return bodies;
+}
+
+static FrameCloth *list_cloths(const RoomTable *table, bool all, size_t *count) {
+    FrameCloth *cloths = ALLOC(FrameCloth, table->cloths.count);
+    *count = 0;
+    for (size_t i = 0; i < table->cloths.count; i++) {
+        const ShownCloth *cloth = &table->cloths.cloths[i];
+        if (all || table_object_among(table->objects, table->count, cloth->id)->moved)
+            cloths[(*count)++] =
+                (FrameCloth){cloth->id, (size_t)cloth->sheet.particle_count, cloth->positions};
+    }
+    return cloths;
 }
 
 static void show_frame(Room *room) {
@@ -121,6 +158,10 @@ static void show_frame(Room *room) {
     FrameBody *moved = list_poses(table, false, &frame.moved_count);
     frame.all = all;
     frame.moved = moved;
+    FrameCloth *cloths = list_cloths(table, true, &frame.cloth_count);
+    FrameCloth *moved_cloths = list_cloths(table, false, &frame.moved_cloth_count);
+    frame.cloths = cloths;
+    frame.moved_cloths = moved_cloths;
     channel_frame_encode(&frame);
     for (size_t i = 0; i < room->viewer_count; i++) {
         Viewer *viewer = room->viewers[i];
@@ -132,6 +173,8 @@ static void show_frame(Room *room) {
     channel_frame_finish(&frame);
     free(all);
     free(moved);
+    free(cloths);
+    free(moved_cloths);
 }
 
 void table_show_tick(Room *room) {
@@ -167,11 +210,14 @@ static void bring_level(Viewer *viewer) {
         return;
     ChannelFrame frame = {CHANNEL_TABLE, table->encoder, room_table_clock(viewer->room)};
     FrameBody *all = list_poses(table, true, &frame.count);
+    FrameCloth *cloths = list_cloths(table, true, &frame.cloth_count);
     frame.all = all;
-    if (frame.count)
+    frame.cloths = cloths;
+    if (frame.count || frame.cloth_count)
         channel_frame_send(&frame, viewer, &viewer->table.behind);
     channel_frame_finish(&frame);
     free(all);
+    free(cloths);
 }
 
 typedef struct {
@@ -220,6 +266,12 @@ static void send_page(Task *task) {
             next++;
         if (next == page->count || page->meshes[next].id != object->id)
             break;
+        const ShownCloth *cloth = cloth_view_find(&table->cloths, object->id);
+        if (cloth) {
+            /* The store's is as it was last saved. */
+            buffer_truncate(&page->meshes[next].json, 0);
+            sheet_write_json(&page->meshes[next].json, NULL, &cloth->sheet);
+        }
         write_introduction(&words, task->room, object, &page->meshes[next].json);
         introduce(viewer, &words, object->id);
     }
@@ -227,7 +279,8 @@ static void send_page(Task *task) {
     introduction_finish(&words);
     viewer->table.reading = false;
     /* If the table changed during the read, the news of that may have left already. */
-    if (!viewer->closed && !sent && page->seq != task->room->last_seq)
+    bool went_back = viewer->table.last_mesh < page->range.after;
+    if (!viewer->closed && !sent && (went_back || page->seq != task->room->last_seq))
         table_catch_up(viewer);
     task_answer(task);
 }

@@ -133,7 +133,7 @@ static void apply(Task *task) {
     work->done = true;
     if (!work->sender)
         table->tick++;
-    table_show_news(room, work->meshes, work->mesh_count);
+    table_show_news(room, task->change.table, work->meshes, work->mesh_count);
     bool moved = false;
     for (size_t i = 0; i < table->count; i++)
         moved |= table->objects[i].moved;
@@ -180,36 +180,54 @@ static void conclude(Task *task) {
 
 /* On a worker: the acts, and the record of what they changed. */
 
+static void record_object(TableRecord *record, const Table *table, const TableObject *object) {
+    ObjectRecord stored = {object->id};
+    object_write(&stored.description, NULL, object, NULL);
+    if (object->kind == OBJECT_CLOTH)
+        sheet_write(table_sheet(table, object->id), &stored.mesh);
+    else
+        mesh_encode(table_mesh(table, object->id), &stored.mesh);
+    APPEND(record->added, record->added_count, record->added_capacity, stored);
+}
+
+/* Gives the size of its JSON. */
+static size_t prepare_mesh(Work *work, const Table *table, uint32_t id) {
+    ShownMesh shown = {id};
+    if (work->shows_meshes)
+        object_write_mesh(&shown.json, NULL, table, id);
+    APPEND(work->meshes, work->mesh_count, work->mesh_capacity, shown);
+    return shown.json.size;
+}
+
 static void record_table(Task *task) {
     Work *work = task->state;
-    const Table *table = task->room->table->live->table;
+    const RoomTable *view = task->room->table;
+    const Table *table = view->live->table;
     const TableNews *news = table_news(table);
     TableRecord *record = task->change.table = ALLOC(TableRecord, 1);
     *record = (TableRecord){
         .next_id = table_next_id(table),
-        .added = ALLOC(ObjectRecord, news->added_count),
-        .added_count = news->added_count,
         .removed = alloc_copy(news->removed, news->removed_count, sizeof *news->removed),
         .removed_count = news->removed_count,
     };
-    for (size_t i = 0; i < table_count(table); i++)
-        saved_poses_add(&record->poses, table_at(table, i));
-    size_t shown_bytes = 0;
-    for (size_t i = 0; i < news->added_count; i++) {
-        uint32_t id = record->added[i].id = news->added[i];
-        object_write(&record->added[i].description, NULL, table_find(table, id), NULL);
-        mesh_encode(table_mesh(table, id), &record->added[i].mesh);
-        if (work->shows_meshes && shown_bytes < SHOWN_MESH_BYTES) {
-            ShownMesh shown = {id};
-            mesh_write(&shown.json, NULL, table_mesh(table, id));
-            shown_bytes += shown.json.size;
-            APPEND(work->meshes, work->mesh_count, work->mesh_capacity, shown);
-        }
+    for (size_t i = 0; i < table_count(table); i++) {
+        const TableObject *object = table_at(table, i);
+        saved_poses_add(&record->poses, object);
+        if (object->kind == OBJECT_CLOTH ? !cloth_view_is_saved(&view->cloths, object)
+                                         : object->id >= view->next_id)
+            record_object(record, table, object);
     }
+    size_t shown_bytes = 0;
+    for (size_t i = 0; i < news->changed_count; i++)
+        shown_bytes += prepare_mesh(work, table, news->changed[i]);
+    for (size_t i = 0;
+         work->shows_meshes && shown_bytes < SHOWN_MESH_BYTES && i < news->added_count; i++)
+        shown_bytes += prepare_mesh(work, table, news->added[i]);
 }
 
 static bool has_changed(const Table *table) {
-    return table_news(table)->added_count || table_news(table)->removed_count;
+    const TableNews *news = table_news(table);
+    return news->added_count || news->removed_count || news->changed_count;
 }
 
 static bool act_command(Task *task) {
@@ -297,12 +315,20 @@ static bool restore_object(Task *task) {
     const RoomTable *table = task->room->table;
     size_t index = table_count(table->live->table);
     const Buffer *bytes = &work->stored_meshes[index];
+    const TableObject *object = &table->objects[index];
+    bool is_cloth = object->kind == OBJECT_CLOTH;
     Mesh mesh;
-    if (!mesh_decode(&mesh, bytes->data, bytes->size))
+    Sheet sheet;
+    if (is_cloth ? !sheet_read(&sheet, bytes->data, bytes->size)
+                 : !mesh_decode(&mesh, bytes->data, bytes->size))
         return !REFUSE(&task->problem, PROBLEM_UNAVAILABLE,
-                       "the stored mesh of object %u is damaged: restore a backup",
-                       table->objects[index].id);
-    table_restore(table->live->table, &table->objects[index], &mesh);
+                       "the stored mesh of object %u is damaged: restore a backup", object->id);
+    if (is_cloth) {
+        table_restore_cloth(table->live->table, object, &sheet);
+        sheet_finish(&sheet);
+    } else {
+        table_restore(table->live->table, object, &mesh);
+    }
     return index + 1 == table->count;
 }
 

@@ -86,7 +86,7 @@ typedef struct {
     Buffer body;
 } AnswerRecord;
 
-/* An object on the table, as it was added. */
+/* An object on the table, as it was added; a cloth comes again whenever it has changed. */
 typedef struct {
     uint32_t id;
     Buffer description; /* JSON */

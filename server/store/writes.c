@@ -97,7 +97,8 @@ static void put_table(Database *database, const char *room, const TableRecord *t
             INTEGER(table->removed[i]));
     for (size_t i = 0; i < table->added_count; i++) {
         const ObjectRecord *object = &table->added[i];
-        RUN(database, "INSERT INTO objects (room, id, description, mesh) VALUES (?, ?, ?, ?)",
+        RUN(database,
+            "INSERT OR REPLACE INTO objects (room, id, description, mesh) VALUES (?, ?, ?, ?)",
             TEXT(room), INTEGER(object->id), TEXT(object->description.data),
             BLOB(object->mesh.data, object->mesh.size));
     }

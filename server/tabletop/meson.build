@@ -1,6 +1,7 @@
 tabletop_lib = static_library(
   'tabletop',
   files(
+    'command_cloth.c',
     'command_cut.c',
     'command_prop.c',
     'object_json.c',

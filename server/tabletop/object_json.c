@@ -16,8 +16,10 @@ const char *const shape_names[] = {"box",   "sphere", "cylinder", "torus", "mann
                                    "blade", "mesh",   "d4",       "d6",    "d8",
                                    "d10",   "d12",    "d20",      NULL};
 
-static const char *const kind_names[] = {
-    [OBJECT_PROP] = "prop", [OBJECT_DIE] = "die", [OBJECT_KIND_COUNT] = NULL};
+static const char *const kind_names[] = {[OBJECT_PROP] = "prop",
+                                         [OBJECT_DIE] = "die",
+                                         [OBJECT_CLOTH] = "cloth",
+                                         [OBJECT_KIND_COUNT] = NULL};
 
 bool shape_named(const char *name, PropShape *shape, DieKind *die) {
     for (*shape = 0; *shape < SHAPE_DIE; (*shape)++)
@@ -35,13 +37,23 @@ void die_marks_write_members(Buffer *out, const DieMarks *marks) {
     json_integer(out, "place", marks->place);
 }
 
+static void write_cloth_members(Buffer *out, const TableObject *object) {
+    json_open(out, "size", '[');
+    json_float(out, NULL, object->size.x);
+    json_float(out, NULL, object->size.z);
+    json_close(out, ']');
+    json_float(out, "area", object->cloth.area);
+    json_integer(out, "particles", object->cloth.particles);
+    json_integer(out, "pins", object->cloth.pins);
+}
+
 void object_write_members(Buffer *out, const TableObject *object) {
     bool is_die = object->shape == SHAPE_DIE;
     char color[sizeof "#ffffffff"];
     snprintf(color, sizeof color, "#%06x", object->color);
     json_integer(out, "id", object->id);
     json_text(out, "kind", kind_names[object->kind]);
-    json_text(out, "shape", shape_names[object->shape + (is_die ? object->die.kind : 0)]);
+
     if (object->parent)
         json_integer(out, "parent", object->parent);
     json_pose(out, object->pose);
@@ -49,10 +61,15 @@ void object_write_members(Buffer *out, const TableObject *object) {
     json_vec3(out, "angular_velocity", object->velocity.angular);
     json_bool(out, "asleep", object->asleep);
     json_bool(out, "held", object->held);
-    json_bool(out, "static", object->fixed);
     json_text(out, "color", color);
-    json_vec3(out, "size", object->size);
     json_float(out, "mass", object->mass);
+    if (object->kind == OBJECT_CLOTH) {
+        write_cloth_members(out, object);
+        return;
+    }
+    json_text(out, "shape", shape_names[object->shape + (is_die ? object->die.kind : 0)]);
+    json_bool(out, "static", object->fixed);
+    json_vec3(out, "size", object->size);
     json_float(out, "volume", object->volume);
     json_float(out, "density", object->density);
     if (is_die) {
@@ -65,17 +82,29 @@ void object_write_members(Buffer *out, const TableObject *object) {
     }
 }
 
-void object_write(Buffer *out, const char *key, const TableObject *object, const Mesh *mesh) {
+void object_write(Buffer *out, const char *key, const TableObject *object, const Table *table) {
     json_open(out, key, '{');
     object_write_members(out, object);
-    if (mesh)
-        mesh_write(out, "mesh", mesh);
+    if (table)
+        object_write_mesh(out, "mesh", table, object->id);
     json_close(out, '}');
 }
 
 static Vec3 read_vec3(const cJSON *object, const char *key) {
     const cJSON *array = json_get(object, key);
     return cJSON_GetArraySize(array) == 3 ? field_vec3(object, key) : (Vec3){0};
+}
+
+static bool read_cloth(const cJSON *value, TableObject *object) {
+    const cJSON *size = json_get(value, "size");
+    if (cJSON_GetArraySize(size) != 2)
+        return false;
+    object->size =
+        (Vec3){(float)size->child->valuedouble, 0, (float)size->child->next->valuedouble};
+    object->cloth = (ClothFacts){(float)json_get_number(value, "area", 0),
+                                 (int)json_get_integer(value, "particles", 0),
+                                 (int)json_get_integer(value, "pins", 0)};
+    return object->id;
 }
 
 bool object_read(const cJSON *value, TableObject *object) {
@@ -97,6 +126,8 @@ bool object_read(const cJSON *value, TableObject *object) {
         .volume = (float)json_get_number(value, "volume", 0),
         .size = read_vec3(value, "size"),
     };
+    if (kind == OBJECT_CLOTH)
+        return read_cloth(value, object);
     return kind >= 0 && object->id && object->density > 0 &&
            shape_named(json_get_text(value, "shape", ""), &object->shape, &object->die.kind);
 }
@@ -121,9 +152,8 @@ static void write_numbers(Buffer *out, const char *key, const float *numbers, si
     json_close(out, ']');
 }
 
-void mesh_write(Buffer *out, const char *key, const Mesh *mesh) {
+static void write_mesh_members(Buffer *out, const Mesh *mesh) {
     FlatMesh flat = mesh_flatten(mesh);
-    json_open(out, key, '{');
     write_numbers(out, "positions", flat.positions, 3 * flat.vertex_count, POSITION_DECIMALS);
     write_numbers(out, "normals", flat.normals, 3 * flat.vertex_count, NORMAL_DECIMALS);
     write_numbers(out, "uvs", flat.uvs, 2 * flat.vertex_count, UV_DECIMALS);
@@ -132,6 +162,32 @@ void mesh_write(Buffer *out, const char *key, const Mesh *mesh) {
     for (size_t i = 0; i < flat.triangle_count; i++)
         json_integer(out, NULL, flat.materials[i]);
     json_close(out, ']');
-    json_close(out, '}');
     flat_mesh_finish(&flat);
+}
+
+void mesh_write(Buffer *out, const char *key, const Mesh *mesh) {
+    json_open(out, key, '{');
+    write_mesh_members(out, mesh);
+    json_close(out, '}');
+}
+
+void sheet_write_json(Buffer *out, const char *key, const Sheet *sheet) {
+    Mesh mesh = sheet_mesh(sheet);
+    json_open(out, key, '{');
+    write_mesh_members(out, &mesh);
+    json_open(out, "pins", '[');
+    for (int i = 0; i < sheet->particle_count; i++)
+        if (sheet->particles[i].pinned)
+            json_integer(out, NULL, i);
+    json_close(out, ']');
+    json_close(out, '}');
+    mesh_finish(&mesh);
+}
+
+void object_write_mesh(Buffer *out, const char *key, const Table *table, uint32_t id) {
+    const Sheet *sheet = table_sheet(table, id);
+    if (sheet)
+        sheet_write_json(out, key, sheet);
+    else
+        mesh_write(out, key, table_mesh(table, id));
 }

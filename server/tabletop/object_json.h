@@ -17,8 +17,10 @@ void object_write_members(Buffer *out, const TableObject *object);
 void die_marks_write_members(Buffer *out, const DieMarks *marks);
 void news_write_members(Buffer *out, const TableNews *news); /* "added" and "removed" */
 
-/* A whole value. `mesh` may be NULL. */
-void object_write(Buffer *out, const char *key, const TableObject *object, const Mesh *mesh);
+/* A whole value. The object has its mesh if its `table` is given. */
+void object_write(Buffer *out, const char *key, const TableObject *object, const Table *table);
+void object_write_mesh(Buffer *out, const char *key, const Table *table, uint32_t id);
+void sheet_write_json(Buffer *out, const char *key, const Sheet *sheet);
 void mesh_write(Buffer *out, const char *key, const Mesh *mesh);
 
 /* Reads back what object_write wrote, but for its pose and motion. False if it is not that. */

@@ -34,7 +34,7 @@ static void write_objects(const Scene *scene) {
     json_open(scene->out, "objects", '[');
     for (size_t i = 0; i < table_count(table); i++) {
         const TableObject *object = table_at(table, i);
-        object_write(scene->out, NULL, object, table_mesh(table, object->id));
+        object_write(scene->out, NULL, object, table);
     }
     json_close(scene->out, ']');
 }

@@ -8,3 +8,10 @@ bool run_prop_add(Table *table, const cJSON *body, const TableActor *actor, Prob
 
 extern const Field cut_fields[];
 bool run_cut(Table *table, const cJSON *body, const TableActor *actor, Problem *problem);
+
+extern const Field cloth_add_fields[], cloth_pin_fields[], cloth_unpin_fields[],
+    cloth_erase_fields[];
+bool run_cloth_add(Table *table, const cJSON *body, const TableActor *actor, Problem *problem);
+bool run_cloth_pin(Table *table, const cJSON *body, const TableActor *actor, Problem *problem);
+bool run_cloth_unpin(Table *table, const cJSON *body, const TableActor *actor, Problem *problem);
+bool run_cloth_erase(Table *table, const cJSON *body, const TableActor *actor, Problem *problem);

@@ -3,6 +3,7 @@ table_sources = files(
   'sweep.c',
   'table.c',
   'table_blade.c',
+  'table_cloth.c',
   'table_cut.c',
   'table_dice.c',
   'table_hand.c',
@@ -11,9 +12,9 @@ table_sources = files(
   'table_prop.c',
   'table_step.c',
 )
-table_lib = static_library('table', table_sources, dependencies: [collider, cut, sodium])
+table_lib = static_library('table', table_sources, dependencies: [cloth, collider, cut, sodium])
 table = declare_dependency(
   link_with: table_lib,
   include_directories: '.',
-  dependencies: [collider, cut, sodium],
+  dependencies: [cloth, collider, cut, sodium],
 )

@@ -16,11 +16,11 @@ static Solid *rim_create(float length, float width) {
     return solid_create(&(SolidDef){.parts = &box, .part_count = 1, .density = 1});
 }
 
-static void add_rims(World *world, const Solid *rim, Vec3 place) {
+static void add_rims(Table *table, const Solid *rim, Vec3 place) {
     BodyDef def = {.solid = rim, .pose.position = place, .material = RIM_WOOD, .fixed = true};
-    world_add_body(world, &def);
+    cloth_world_add_body(table->cloths, world_add_body(table->world, &def), NULL);
     def.pose.position = vec3_negate(place);
-    world_add_body(world, &def);
+    cloth_world_add_body(table->cloths, world_add_body(table->world, &def), NULL);
 }
 
 Table *table_create(const DiceSet *dice, uint32_t next_id) {
@@ -32,16 +32,18 @@ Table *table_create(const DiceSet *dice, uint32_t next_id) {
         .bounds = {{{VEC3_UP, 0}, FELT}},
         .reach = {TOP_REACH_X, TOP_REACH_Z},
     });
+    table->cloths = cloth_world_create(&(ClothWorldDef){table->world, {TOP_REACH_X, TOP_REACH_Z}});
     table->long_rim = rim_create(2 * TOP_REACH_X, TABLE_RIM_THICKNESS);
     table->short_rim = rim_create(TABLE_RIM_THICKNESS, 2 * TOP_REACH_Z);
-    add_rims(table->world, table->long_rim, (Vec3){.z = TOP_REACH_Z - TABLE_RIM_THICKNESS / 2});
-    add_rims(table->world, table->short_rim, (Vec3){.x = TOP_REACH_X - TABLE_RIM_THICKNESS / 2});
+    add_rims(table, table->long_rim, (Vec3){.z = TOP_REACH_Z - TABLE_RIM_THICKNESS / 2});
+    add_rims(table, table->short_rim, (Vec3){.x = TOP_REACH_X - TABLE_RIM_THICKNESS / 2});
     return table;
 }
 
 void table_destroy(Table *table) {
     if (!table)
         return;
+    cloth_world_destroy(table->cloths);
     world_destroy(table->world);
     solid_destroy(table->long_rim);
     solid_destroy(table->short_rim);
@@ -55,6 +57,7 @@ void table_destroy(Table *table) {
     free(table->hands);
     free(table->news.added);
     free(table->news.removed);
+    free(table->news.changed);
     free(table);
 }
 
@@ -94,7 +97,7 @@ const TableObject *table_find(const Table *table, uint32_t id) {
 
 const Mesh *table_mesh(const Table *table, uint32_t id) {
     const Entry *entry = table_entry(table, id);
-    assert(entry);
+    assert(entry && entry->form);
     return &entry->form->mesh;
 }
 
@@ -133,6 +136,7 @@ static void append_entry(Table *table, Entry entry) {
                                                   .fixed = object->fixed,
                                                   .tag = object->id,
                                               });
+    cloth_world_add_body(table->cloths, entry.body, object->fixed ? &entry.form->mesh : NULL);
     object->pose.rotation = quat_mul(object->pose.rotation, entry.turn);
     object->asleep = object->fixed;
     object->held = false;
@@ -178,9 +182,15 @@ void table_delete(Table *table, uint32_t id) {
     hands_drop(table, id);
     Entry *entry = table_entry(table, id);
     assert(entry);
-    world_remove_body(table->world, entry->body);
-    table->triangle_count -= entry->form->mesh.triangle_count;
-    form_release(entry->form);
+    if (entry->cloth) {
+        cloth_remove(entry->cloth);
+        table->cloth_count--;
+    } else {
+        cloth_world_remove_body(table->cloths, entry->body);
+        world_remove_body(table->world, entry->body);
+        table->triangle_count -= entry->form->mesh.triangle_count;
+        form_release(entry->form);
+    }
     table->count--;
     memmove(entry, entry + 1, (size_t)(table->entries + table->count - entry) * sizeof *entry);
     report_removal(&table->news, id);
@@ -208,6 +218,7 @@ const TableNews *table_news(const Table *table) {
 
 void table_clear_news(Table *table) {
     table->news.added_count = table->news.removed_count = table->news.impact_count = 0;
+    table->news.changed_count = 0;
 }
 
 void table_clear_moved(Table *table) {

@@ -5,11 +5,14 @@
 
 #include "cut.h"
 #include "problem.h"
+#include "sheet.h"
 #include "table_object.h"
 
 #define TABLE_MAX_SOLIDS 500
 #define SOLID_MAX_TRIANGLES 20000
 #define TABLE_MAX_TRIANGLES 200000
+
+#define TABLE_MAX_CLOTHS 256
 
 #define TABLE_MAX_SPEED 20.0f /* m/s */
 
@@ -29,12 +32,14 @@ void table_destroy(Table *table);
 
 /* Puts a saved object back, and takes over its mesh. Ids must rise. It makes no news. */
 void table_restore(Table *table, const TableObject *object, Mesh *mesh);
+void table_restore_cloth(Table *table, const TableObject *object, const Sheet *sheet);
 
 /* Objects are listed by id. These pointers are good until the table next changes. */
 size_t table_count(const Table *table);
 const TableObject *table_at(const Table *table, size_t index);
 const TableObject *table_find(const Table *table, uint32_t id); /* or NULL */
-const Mesh *table_mesh(const Table *table, uint32_t id);
+const Mesh *table_mesh(const Table *table, uint32_t id);        /* of a solid */
+const Sheet *table_sheet(const Table *table, uint32_t id);      /* NULL unless it is a cloth */
 uint32_t table_next_id(const Table *table);
 
 /* Of every object's description, mesh, pose and motion. */
@@ -67,6 +72,8 @@ typedef struct {
 typedef struct {
     uint32_t *added, *removed;
     size_t added_count, added_capacity, removed_count, removed_capacity;
+    uint32_t *changed; /* cloths that kept their ids through a change of mesh or pins */
+    size_t changed_count, changed_capacity;
     TableImpact impacts[NEWS_MAX_IMPACTS]; /* the hardest */
     size_t impact_count;
 } TableNews;
@@ -106,13 +113,23 @@ typedef struct {
 
 bool table_cut(Table *table, const CutDef *def, Problem *problem);
 
+/* Gives the sheet its name. */
+bool table_add_cloth(Table *table, SheetDef def, uint32_t color, Problem *problem);
+
+/* Pins or frees the particle nearest to `point`, or without one every particle. */
+bool table_pin(Table *table, uint32_t id, const Vec3 *point, bool pinned, Problem *problem);
+
+/* `id` is 0 for every cloth. */
+bool table_erase(Table *table, uint32_t id, Vec3 point, float radius, Problem *problem);
+
 /* Where a hand wants what it holds. Without a rotation it keeps the last one given, if any. */
 typedef struct {
     Vec3 point;
     const Quat *rotation;
 } HandGoal;
 
-/* Takes hold at the nearest point of the object's bounding box, letting go of anything else. */
+/* Takes hold at the nearest point of the object's bounding box, or of a cloth's nearest particle,
+ * letting go of anything else. */
 bool table_grab(Table *table, const char *hand, uint32_t id, HandGoal goal, Problem *problem);
 bool table_move(Table *table, const char *hand, HandGoal goal, Problem *problem);
 

@@ -92,7 +92,7 @@ static bool follow_edge(Hand *hand, const Entry *blade, const Entry *entry, CutD
 
 /* Something in a hand is not cut, so no hand comes or goes meanwhile. */
 static bool yields_to_blade(const Entry *entry) {
-    return !entry->object.fixed && !entry->object.held && !entry->guarded;
+    return !entry->cloth && !entry->object.fixed && !entry->object.held && !entry->guarded;
 }
 
 static void carry_blade(Table *table, Hand *hand) {

@@ -69,10 +69,12 @@ static bool plan_one(const Table *table, const Entry *entry, const CutDef *def, 
 static bool plan_cut(const Table *table, const CutDef *def, CutPlan *plan, Problem *problem) {
     Entry *entry;
     if (def->id)
-        return table_look_up(table, def->id, &entry, problem) && may_cut(entry, problem) &&
-               plan_one(table, entry, def, plan, problem);
+        return table_look_up(table, def->id, &entry, problem) &&
+               (entry->cloth ||
+                (may_cut(entry, problem) && plan_one(table, entry, def, plan, problem)));
     for (entry = table->entries; entry < table->entries + table->count; entry++)
-        if (!entry->object.fixed && !entry->guarded && !plan_one(table, entry, def, plan, problem))
+        if (!entry->cloth && !entry->object.fixed && !entry->guarded &&
+            !plan_one(table, entry, def, plan, problem))
             return false;
     return true;
 }
@@ -140,14 +142,17 @@ static void replace_with_pieces(Table *table, Parting *parting, const CutDef *de
 }
 
 bool table_slice(Table *table, const CutDef *def, Problem *problem) {
-    CutPlan plan = {.solids = table->count, .triangles = table->triangle_count};
-    bool allowed = plan_cut(table, def, &plan, problem);
+    CutPlan plan = {.solids = table_solid_count(table), .triangles = table->triangle_count};
+    ClothPlan cloths = {0};
+    bool allowed =
+        plan_cut(table, def, &plan, problem) && cloths_plan_cut(table, def, &cloths, problem);
     for (size_t i = 0; i < plan.count; i++) {
         if (allowed)
             replace_with_pieces(table, &plan.partings[i], def);
         cut_finish(&plan.partings[i].cut);
     }
     free(plan.partings);
+    cloths_end_plan(table, &cloths, allowed);
     return allowed;
 }
 

@@ -20,11 +20,12 @@ bool table_make_room_for_dice(Table *table, size_t count, Problem *problem) {
         old += is_old_die(entry);
         old_triangles += is_old_die(entry) ? entry->form->mesh.triangle_count : 0;
     }
-    if (!dice_fit(table->count - old, table->triangle_count - old_triangles, count, problem))
+    if (!dice_fit(table_solid_count(table) - old, table->triangle_count - old_triangles, count,
+                  problem))
         return false;
     Problem full;
-    for (size_t i = 0;
-         old > TABLE_KEPT_DICE || !dice_fit(table->count, table->triangle_count, count, &full);
+    for (size_t i = 0; old > TABLE_KEPT_DICE ||
+                       !dice_fit(table_solid_count(table), table->triangle_count, count, &full);
          old--) {
         while (!is_old_die(&table->entries[i]))
             i++;

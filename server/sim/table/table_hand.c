@@ -81,23 +81,42 @@ static void pull(Table *table, Hand *hand) {
 
 void hands_pull(Table *table) {
     for (size_t i = 0; i < table->hand_count; i++)
-        pull(table, &table->hands[i]);
+        if (!table_entry(table, table->hands[i].id)->cloth)
+            pull(table, &table->hands[i]);
 }
 
 static void wake(Table *table, Entry *entry) {
-    world_wake_body(table->world, entry->body);
+    if (!entry->cloth)
+        world_wake_body(table->world, entry->body);
     entry->object.asleep = false;
+}
+
+void hand_forget(Table *table, Hand *hand) {
+    free(hand->wounds);
+    table->hand_count--;
+    memmove(hand, hand + 1, (size_t)(table->hands + table->hand_count - hand) * sizeof *hand);
+}
+
+/* Many hands may hold one cloth. */
+static void let_go_of_cloth(Table *table, Hand *hand, Entry *entry) {
+    cloth_let_go(entry->cloth, (uint32_t)hand->particle);
+    hand_forget(table, hand);
+    entry->object.asleep = entry->object.held = false;
+    for (size_t i = 0; i < table->hand_count; i++)
+        entry->object.held |= table->hands[i].id == entry->object.id;
 }
 
 static void let_go(Table *table, Hand *hand) {
     Entry *entry = table_entry(table, hand->id);
+    if (entry->cloth) {
+        let_go_of_cloth(table, hand, entry);
+        return;
+    }
     entry->object.held = false;
     if (object_is_blade(&entry->object))
         world_set_ghost(table->world, entry->body, false);
     wake(table, entry);
-    free(hand->wounds);
-    table->hand_count--;
-    memmove(hand, hand + 1, (size_t)(table->hands + table->hand_count - hand) * sizeof *hand);
+    hand_forget(table, hand);
 }
 
 void hands_drop(Table *table, uint32_t id) {
@@ -112,7 +131,10 @@ static void aim(Table *table, Hand *hand, HandGoal goal) {
         hand->turns = true;
         hand->rotation = quat_normalize(*goal.rotation);
     }
-    wake(table, table_entry(table, hand->id));
+    Entry *entry = table_entry(table, hand->id);
+    if (entry->cloth)
+        cloth_hold(entry->cloth, (uint32_t)hand->particle, hand->particle, hand->point);
+    wake(table, entry);
     table_touch(table);
 }
 
@@ -127,11 +149,35 @@ static bool may_grab(const Entry *entry, const Hand *own, Problem *problem) {
            REFUSE(problem, PROBLEM_CONFLICT, "object %u is in someone else's hand", id);
 }
 
+static bool grab_cloth(Table *table, const char *name, Entry *entry, HandGoal goal,
+                       Problem *problem) {
+    Hand hand = {.id = entry->object.id,
+                 .particle = sheet_nearest(cloth_sheet(entry->cloth), goal.point)};
+    Hand *own = hand_named(table, name);
+    for (size_t i = 0; i < table->hand_count; i++) {
+        const Hand *other = &table->hands[i];
+        if (other != own && other->id == hand.id && other->particle == hand.particle)
+            return REFUSE(problem, PROBLEM_CONFLICT,
+                          "that particle of cloth %u is in someone else's hand", hand.id);
+    }
+    if (own)
+        let_go(table, own);
+    snprintf(hand.name, sizeof hand.name, "%s", name);
+    entry->object.held = true;
+    APPEND(table->hands, table->hand_count, table->hand_capacity, hand);
+    aim(table, &table->hands[table->hand_count - 1], goal);
+    return true;
+}
+
 bool table_grab(Table *table, const char *name, uint32_t id, HandGoal goal, Problem *problem) {
     assert(strlen(name) < HAND_NAME_SIZE);
     Hand *own = hand_named(table, name);
     Entry *entry;
-    if (!table_look_up(table, id, &entry, problem) || !may_grab(entry, own, problem))
+    if (!table_look_up(table, id, &entry, problem))
+        return false;
+    if (entry->cloth)
+        return grab_cloth(table, name, entry, goal, problem);
+    if (!may_grab(entry, own, problem))
         return false;
     if (own)
         let_go(table, own);
@@ -165,12 +211,13 @@ void table_release(Table *table, const char *name) {
     Hand *hand = hand_named(table, name);
     if (!hand)
         return;
-    BodyId id = table_entry(table, hand->id)->body;
+    const Entry *entry = table_entry(table, hand->id);
     Vec3 change = {0};
     for (int i = 0; i < HAND_MEMORY_STEPS; i++)
         change = vec3_add_scaled(change, vec3_sub(hand->asked[i], hand->asked[0]),
                                  1.0f / HAND_MEMORY_STEPS);
-    world_push_body(table->world, id, (Velocity){change});
+    if (!entry->cloth)
+        world_push_body(table->world, entry->body, (Velocity){change});
     let_go(table, hand);
     table_touch(table);
 }

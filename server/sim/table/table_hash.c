@@ -44,6 +44,18 @@ static void hash_mesh(Hash *hash, const Mesh *mesh) {
     }
 }
 
+static void hash_sheet(Hash *hash, const Sheet *sheet) {
+    for (int i = 0; i < sheet->particle_count; i++) {
+        const Particle *particle = &sheet->particles[i];
+        hash_vec3(hash, particle->position);
+        hash_vec3(hash, particle->velocity);
+        hash_vec3(hash, (Vec3){particle->rest.x, particle->rest.y, particle->pinned});
+    }
+    for (int i = 0; i < sheet->triangle_count; i++)
+        for (int corner = 0; corner < 3; corner++)
+            hash_word(hash, sheet->triangles[i].corners[corner]);
+}
+
 static void hash_object(Hash *hash, const TableObject *object) {
     const uint32_t words[] = {object->id,    object->parent, object->kind,   object->shape,
                               object->fixed, object->color,  object->asleep, object->held};
@@ -64,7 +76,10 @@ void table_hash(const Table *table, uint8_t out[TABLE_HASH_SIZE]) {
     hash_word(&hash, table->next_id);
     for (size_t i = 0; i < table->count; i++) {
         hash_object(&hash, &table->entries[i].object);
-        hash_mesh(&hash, &table->entries[i].form->mesh);
+        if (table->entries[i].cloth)
+            hash_sheet(&hash, cloth_sheet(table->entries[i].cloth));
+        else
+            hash_mesh(&hash, &table->entries[i].form->mesh);
     }
     crypto_hash_sha256_final(&hash, out);
 }

@@ -5,7 +5,7 @@
 #include "world.h"
 
 /* A piece of a die is a prop: it has no value. */
-typedef enum { OBJECT_PROP, OBJECT_DIE, OBJECT_KIND_COUNT } ObjectKind;
+typedef enum { OBJECT_PROP, OBJECT_DIE, OBJECT_CLOTH, OBJECT_KIND_COUNT } ObjectKind;
 
 typedef enum {
     SHAPE_BOX,
@@ -27,18 +27,26 @@ typedef struct {
 } DieMarks;
 
 typedef struct {
+    float area; /* at rest */
+    int particles, pins;
+    uint32_t revision; /* rises whenever it changes at all */
+} ClothFacts;
+
+typedef struct {
     uint32_t id;
     uint32_t parent; /* 0, or what it was cut from */
     ObjectKind kind;
-    PropShape shape; /* a piece keeps its parent's */
-    DieMarks die;    /* for SHAPE_DIE */
+    PropShape shape;  /* a piece keeps its parent's */
+    DieMarks die;     /* for SHAPE_DIE */
+    ClothFacts cloth; /* zeroed for a solid */
     bool fixed;
     bool thrown;    /* by a roll, so that later rolls may take it up to make room */
     uint32_t color; /* 0xRRGGBB */
     float density, mass, volume;
     Vec3 size; /* of its bounding box */
 
-    Pose pose; /* of its own coordinates; a piece's origin is its centre of mass */
+    Pose pose; /* of its own coordinates; a piece's origin is its centre of mass; a cloth's is the
+                  mean of its particles, unturned */
     Velocity velocity;
     bool asleep;
     bool held;

@@ -39,6 +39,8 @@ Vec3 table_clear_place(const Table *table, Vec3 point, float radius) {
     for (bool raised = true; raised;) {
         raised = false;
         for (size_t i = 0; i < table->count; i++) {
+            if (table->entries[i].cloth)
+                continue;
             BodyMotion body = world_body_motion(table->world, table->entries[i].body);
             for (; ball_meets(&body, point, radius); raised = true)
                 point.y += RAISE;
@@ -105,6 +107,8 @@ static Vec3 place_over_centre(const Table *table, const Form *form, Quat rotatio
 static void wake_around(Table *table, const Entry *added) {
     BodyMotion centre = world_body_motion(table->world, added->body);
     for (const Entry *entry = table->entries; entry < added; entry++) {
+        if (entry->cloth)
+            continue;
         BodyMotion other = world_body_motion(table->world, entry->body);
         if (ball_meets(&centre, other.frame.position, other.solid->radius))
             world_wake_body(table->world, entry->body);
@@ -119,8 +123,8 @@ bool table_add_prop(Table *table, const PropDef *def, Problem *problem) {
     if (!def->fixed)
         object->velocity = def->velocity;
     Mesh mesh = make_mesh(table, def, object);
-    bool fits =
-        table_check_room(table->count + 1, table->triangle_count + mesh.triangle_count, problem);
+    bool fits = table_check_room(table_solid_count(table) + 1,
+                                 table->triangle_count + mesh.triangle_count, problem);
     if (fits && def->shape == SHAPE_DIE)
         entry.form = form_of_die(&table->dice->shapes[def->die], object->die.scale, def->density);
     else if (fits)

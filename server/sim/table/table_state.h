@@ -1,9 +1,11 @@
 /* The inside of a Table, shared by the files of this folder. */
 #pragma once
 
+#include "cloth.h"
 #include "form.h"
 #include "furniture.h"
 #include "table.h"
+#include "tailor.h"
 
 /* How far the top reaches from its centre, under the rim too. */
 #define TOP_REACH_X (TABLE_LENGTH / 2 + TABLE_RIM_THICKNESS)
@@ -11,6 +13,7 @@
 
 typedef struct {
     TableObject object;
+    Cloth *cloth; /* if it is one, and then it has none of the rest */
     Form *form;
     BodyId body;
     Material material;
@@ -36,7 +39,8 @@ typedef struct {
 typedef struct {
     char name[HAND_NAME_SIZE];
     uint32_t id;
-    Vec3 anchor; /* in the object's own coordinates */
+    int particle; /* of a cloth, which knows the hand by this number too */
+    Vec3 anchor;  /* in the object's own coordinates */
     Vec3 point;
     bool turns;
     Quat rotation;
@@ -49,11 +53,13 @@ typedef struct {
 struct Table {
     const DiceSet *dice;
     World *world;
+    ClothWorld *cloths;
     Solid *long_rim, *short_rim;
     Form *die_forms[DIE_KIND_COUNT]; /* made when first thrown */
 
     Entry *entries; /* by id */
     size_t count, capacity;
+    size_t cloth_count; /* the other entries are solids */
     size_t triangle_count;
     uint32_t next_id;
 
@@ -96,6 +102,32 @@ void hands_drop(Table *table, uint32_t id);
 static inline bool object_is_blade(const TableObject *object) {
     return object->shape == SHAPE_BLADE && !object->parent;
 }
+
+static inline size_t table_solid_count(const Table *table) {
+    return table->count - table->cloth_count;
+}
+
+/* Takes a hand off the list, and does nothing to what it held. */
+void hand_forget(Table *table, Hand *hand);
+
+/* Copies a cloth's place and motion into its object. */
+void cloth_refresh(Entry *entry);
+
+typedef struct {
+    uint32_t id;
+    Pieces pieces;
+} Remnant;
+
+/* What tailoring would leave. Zeroed, it is empty. */
+typedef struct {
+    Remnant *remnants;
+    size_t count, capacity;
+} ClothPlan;
+
+bool cloths_plan_cut(const Table *table, const CutDef *def, ClothPlan *plan, Problem *problem);
+
+/* Carries it out if it is allowed, and frees it. */
+void cloths_end_plan(Table *table, ClothPlan *plan, bool allowed);
 
 /* A cut that is not a touch. */
 bool table_slice(Table *table, const CutDef *def, Problem *problem);

@@ -15,12 +15,13 @@
 #define RIM_NEARNESS 0.005f
 
 bool table_is_moving(const Table *table) {
-    return world_awake_count(table->world) > 0 && table->restless_steps < STOPPED_AFTER_STEPS;
+    return world_awake_count(table->world) + cloth_world_awake_count(table->cloths) > 0 &&
+           table->restless_steps < STOPPED_AFTER_STEPS;
 }
 
 static void damp(Table *table) {
     for (const Entry *entry = table->entries; entry < table->entries + table->count; entry++) {
-        if (!world_body_is_awake(table->world, entry->body))
+        if (entry->cloth || !world_body_is_awake(table->world, entry->body))
             continue;
         Velocity now = entry->object.velocity;
         world_push_body(
@@ -54,7 +55,7 @@ static void report_impact(TableNews *news, const Impact *impact) {
 /* Written so that a position that is not a number has left too. */
 static bool has_left(const TableObject *object) {
     Vec3 at = object->pose.position;
-    return !object->fixed &&
+    return !object->fixed && !object->cloth.pins &&
            !(at.y > -FALLEN_DEPTH && vec3_length_squared(at) < LOST_DISTANCE * LOST_DISTANCE);
 }
 
@@ -63,7 +64,10 @@ static void follow_bodies(Table *table) {
     for (size_t i = 0; i < table->count;) {
         Entry *entry = &table->entries[i];
         entry->before = entry->object.pose;
-        if (!entry->object.asleep || world_body_is_awake(table->world, entry->body))
+        if (entry->cloth && (!entry->object.asleep || cloth_is_awake(entry->cloth)))
+            cloth_refresh(entry);
+        if (!entry->cloth &&
+            (!entry->object.asleep || world_body_is_awake(table->world, entry->body)))
             table_refresh(table, entry);
         if (stopped) {
             entry->object.asleep = true;
@@ -82,6 +86,7 @@ void table_step(Table *table) {
     if (++table->restless_steps > DAMPED_AFTER_STEPS)
         damp(table);
     hands_pull(table);
+    cloth_world_step(table->cloths);
     world_step(table->world);
 
     size_t count;

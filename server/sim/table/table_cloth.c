@@ -1,0 +1,233 @@
+/* Cloth on the table: weaving, pins and tailoring. */
+#include <assert.h>
+#include <stdlib.h>
+
+#include "alloc.h"
+#include "table_state.h"
+
+void cloth_refresh(Entry *entry) {
+    const Sheet *sheet = cloth_sheet(entry->cloth);
+    TableObject *object = &entry->object;
+    Vec3 first = sheet->particles[0].position, offsets = {0}, velocities = {0};
+    for (int i = 0; i < sheet->particle_count; i++) {
+        offsets = vec3_add(offsets, vec3_sub(sheet->particles[i].position, first));
+        velocities = vec3_add(velocities, sheet->particles[i].velocity);
+    }
+    float share = 1 / (float)sheet->particle_count;
+    object->pose = (Pose){vec3_add_scaled(first, offsets, share), QUAT_IDENTITY};
+    object->velocity = (Velocity){vec3_scale(velocities, share)};
+    object->asleep = !cloth_is_awake(entry->cloth);
+    object->moved = true;
+    object->cloth.revision++;
+}
+
+static void describe(Entry *entry) {
+    const Sheet *sheet = cloth_sheet(entry->cloth);
+    TableObject *object = &entry->object;
+    object->cloth.area = (float)sheet_area(sheet);
+    object->cloth.particles = sheet->particle_count;
+    object->cloth.pins = sheet_pin_count(sheet);
+    object->mass = (float)sheet_mass(sheet);
+    object->size = (Vec3){sheet->weave.size.x, 0, sheet->weave.size.y};
+    cloth_refresh(entry);
+}
+
+static void append(Table *table, TableObject object, const ClothDef *def) {
+    Entry entry = {.object = object, .cloth = cloth_add(table->cloths, def)};
+    entry.object.held = false;
+    describe(&entry);
+    table->cloth_count++;
+    APPEND(table->entries, table->count, table->capacity, entry);
+}
+
+static uint32_t insert(Table *table, uint32_t parent, uint32_t color, const ClothDef *def) {
+    TableObject object = {table->next_id++, parent, OBJECT_CLOTH, .color = color};
+    append(table, object, def);
+    APPEND(table->news.added, table->news.added_count, table->news.added_capacity, object.id);
+    return object.id;
+}
+
+void table_restore_cloth(Table *table, const TableObject *object, const Sheet *sheet) {
+    assert(object->id < table->next_id);
+    append(table, *object, &(ClothDef){sheet});
+}
+
+const Sheet *table_sheet(const Table *table, uint32_t id) {
+    const Entry *entry = table_entry(table, id);
+    return entry && entry->cloth ? cloth_sheet(entry->cloth) : NULL;
+}
+
+static void report_change(Table *table, Entry *entry) {
+    TableNews *news = &table->news;
+    describe(entry);
+    table_touch(table);
+    for (size_t i = 0; i < news->changed_count; i++)
+        if (news->changed[i] == entry->object.id)
+            return;
+    APPEND(news->changed, news->changed_count, news->changed_capacity, entry->object.id);
+}
+
+static int count_particles(const Table *table) {
+    int count = 0;
+    for (size_t i = 0; i < table->count; i++)
+        count += table->entries[i].object.cloth.particles;
+    return count;
+}
+
+static bool check_room(size_t cloths, int particles, Problem *problem) {
+    if (particles > CLOTH_MAX_PARTICLES)
+        return REFUSE(
+            problem, PROBLEM_OVER_LIMIT,
+            "the table would be past its limit of %d cloth particles: remove some cloth first",
+            CLOTH_MAX_PARTICLES);
+    return cloths <= TABLE_MAX_CLOTHS ||
+           REFUSE(problem, PROBLEM_OVER_LIMIT,
+                  "the table would be past its limit of %d cloths: remove some first",
+                  TABLE_MAX_CLOTHS);
+}
+
+bool table_add_cloth(Table *table, SheetDef def, uint32_t color, Problem *problem) {
+    def.name = table->next_id;
+    Sheet sheet;
+    bool fits =
+        sheet_weave(&sheet, &def, problem) &&
+        check_room(table->cloth_count + 1, count_particles(table) + sheet.particle_count, problem);
+    if (fits) {
+        insert(table, 0, color, &(ClothDef){&sheet, .fresh = true});
+        table_touch(table);
+    }
+    sheet_finish(&sheet);
+    return fits;
+}
+
+static bool look_up_cloth(const Table *table, uint32_t id, Entry **entry, Problem *problem) {
+    return table_look_up(table, id, entry, problem) &&
+           ((*entry)->cloth || REFUSE(problem, PROBLEM_CONFLICT, "object %u is not a cloth", id));
+}
+
+bool table_pin(Table *table, uint32_t id, const Vec3 *point, bool pinned, Problem *problem) {
+    Entry *entry;
+    if (!look_up_cloth(table, id, &entry, problem))
+        return false;
+    const Sheet *sheet = cloth_sheet(entry->cloth);
+    if (point)
+        cloth_set_pin(entry->cloth, sheet_nearest(sheet, *point), pinned);
+    for (int i = 0; !point && i < sheet->particle_count; i++)
+        cloth_set_pin(entry->cloth, i, pinned);
+    if (sheet_pin_count(sheet) != entry->object.cloth.pins)
+        report_change(table, entry);
+    return true;
+}
+
+/* Keeps what tailoring would leave of a cloth, if that is a change. */
+static bool plan_pieces(ClothPlan *plan, const Entry *entry, TailorResult result, Pieces pieces,
+                        Problem *problem) {
+    if (result == TAILOR_TOO_FINE)
+        return check_room(0, CLOTH_MAX_PARTICLES + 1, problem);
+    if (result == TAILOR_CHANGED)
+        APPEND(plan->remnants, plan->count, plan->capacity, (Remnant){entry->object.id, pieces});
+    return true;
+}
+
+static bool check_plan(const Table *table, const ClothPlan *plan, Problem *problem) {
+    size_t cloths = table->cloth_count;
+    int particles = count_particles(table);
+    for (size_t i = 0; i < plan->count; i++) {
+        const Remnant *remnant = &plan->remnants[i];
+        cloths = cloths - 1 + remnant->pieces.count;
+        particles += pieces_particle_count(&remnant->pieces) -
+                     table_sheet(table, remnant->id)->particle_count;
+    }
+    return check_room(cloths, particles, problem);
+}
+
+bool cloths_plan_cut(const Table *table, const CutDef *def, ClothPlan *plan, Problem *problem) {
+    for (const Entry *entry = table->entries; entry < table->entries + table->count; entry++) {
+        if (!entry->cloth || (def->id && def->id != entry->object.id))
+            continue;
+        const Sheet *sheet = cloth_sheet(entry->cloth);
+        Pieces pieces;
+        TailorResult result = def->stroke ? tailor_stroke(&pieces, sheet, *def->stroke)
+                                          : tailor_cut(&pieces, sheet, def->plane);
+        if (!plan_pieces(plan, entry, result, pieces, problem))
+            return false;
+    }
+    return check_plan(table, plan, problem);
+}
+
+/* Moves the hands on a cloth to the same places on `heir`, where that has them. */
+static void pass_hands_on(Table *table, uint32_t id, const Sheet *old, Entry *heir, bool *passed) {
+    const Sheet *sheet = cloth_sheet(heir->cloth);
+    for (size_t k = 0; k < table->hand_count; k++) {
+        Hand *hand = &table->hands[k];
+        for (int i = 0; hand->id == id && !passed[k] && i < sheet->particle_count; i++) {
+            const Particle *was = &old->particles[hand->particle], *is = &sheet->particles[i];
+            if (rest_distance(was->rest, is->rest) > 0 ||
+                vec3_distance(was->position, is->position) > 0)
+                continue;
+            hand->id = heir->object.id;
+            hand->particle = i;
+            heir->object.held = passed[k] = true;
+            cloth_hold(heir->cloth, (uint32_t)i, i, hand->point);
+        }
+    }
+}
+
+/* A cloth that is still in one piece keeps its id. */
+static void reshape(Table *table, Entry *entry, const Sheet *sheet, bool *passed) {
+    Cloth *old = entry->cloth;
+    entry->cloth = cloth_add(table->cloths, &(ClothDef){sheet});
+    entry->object.held = false;
+    pass_hands_on(table, entry->object.id, cloth_sheet(old), entry, passed);
+    for (size_t k = table->hand_count; k-- > 0;)
+        if (table->hands[k].id == entry->object.id && !passed[k])
+            hand_forget(table, &table->hands[k]);
+    cloth_remove(old);
+    report_change(table, entry);
+}
+
+static void take_remnant(Table *table, const Remnant *remnant) {
+    bool *passed = ALLOC(bool, table->hand_count);
+    Entry *entry = table_entry(table, remnant->id);
+    if (remnant->pieces.count == 1) {
+        reshape(table, entry, &remnant->pieces.sheets[0], passed);
+    } else {
+        const Sheet *old = cloth_sheet(entry->cloth);
+        uint32_t color = entry->object.color;
+        for (size_t i = 0; i < remnant->pieces.count; i++) {
+            uint32_t id =
+                insert(table, remnant->id, color, &(ClothDef){&remnant->pieces.sheets[i]});
+            pass_hands_on(table, remnant->id, old, table_entry(table, id), passed);
+        }
+        table_delete(table, remnant->id);
+        table_touch(table);
+    }
+    free(passed);
+}
+
+void cloths_end_plan(Table *table, ClothPlan *plan, bool allowed) {
+    for (size_t i = 0; i < plan->count; i++) {
+        if (allowed)
+            take_remnant(table, &plan->remnants[i]);
+        pieces_finish(&plan->remnants[i].pieces);
+    }
+    free(plan->remnants);
+}
+
+bool table_erase(Table *table, uint32_t id, Vec3 point, float radius, Problem *problem) {
+    Entry *entry;
+    if (id && !look_up_cloth(table, id, &entry, problem))
+        return false;
+    ClothPlan plan = {0};
+    bool allowed = true;
+    for (entry = table->entries; allowed && entry < table->entries + table->count; entry++) {
+        if (!entry->cloth || (id && id != entry->object.id))
+            continue;
+        Pieces pieces;
+        TailorResult result = tailor_erase(&pieces, cloth_sheet(entry->cloth), point, radius);
+        allowed = plan_pieces(&plan, entry, result, pieces, problem);
+    }
+    allowed = allowed && check_plan(table, &plan, problem);
+    cloths_end_plan(table, &plan, allowed);
+    return allowed;
+}
