@@ -27,9 +27,13 @@ static bool check_times(const Parser *parser, int x) {
     int at = scan_spaces(parser->text, x + 1);
     if (parser->text[x] != 'x' || !scan_starts_number(parser->text, at))
         return true;
-    Quote factor = piece_at(parser, at);
     int64_t number;
-    bool is_whole = scan_whole(parser->text, at, &number) == at + (int)strlen(factor.text);
+    int end = scan_whole(parser->text, at, &number);
+    /* Foundry's 5d10x10cs>=8 goes on with another modifier. */
+    bool goes_on =
+        scan_modifier(parser->text, end, &(Written){0}) && !scan_starts_dice(parser->text, at);
+    Quote factor = goes_on ? typed_line_quote(parser->line, at, end) : piece_at(parser, at);
+    bool is_whole = end == at + (int)strlen(factor.text);
     const Node *last = parser_last_node(parser);
     Quote before = typed_line_quote(parser->line, parser->start, parser->at);
     if (is_whole && last->kind == NODE_DICE && range_holds(faces_of(last->sides), number))

@@ -31,11 +31,28 @@ static int skip_one_of(const char *text, int at, const char *const *words) {
     return at;
 }
 
+/* A letter or two that touch a number: another roller's modifier (t7, ie6), or an operator typed on
+ * another keyboard (a Cyrillic х2, a Japanese ー1). A target such as DC15 is neither. */
+static bool looks_like_a_foreign_modifier(const char *text, int at) {
+    static const char *const targets[] = {"ac", "dc", "tn", "vs", NULL};
+    int end = at + scan_is_letter(text[at]);
+    end += end > at && scan_is_letter(text[end]);
+    if (end == at || !scan_is_digit(text[end]) || skip_one_of(text, at, targets) > at)
+        return false;
+    while (scan_is_digit(text[end]))
+        end++;
+    return !scan_is_letter(text[end]);
+}
+
 static void note_warnings(Notation *notation, const char *text, int at) {
-    static const char *const advantages[] = {"adv", "advantage", "dis", "disadvantage", NULL};
-    static const char *const rules[] = {"kh",   "kl",     "dh",   "dl",    "ro",    "rr", "keep",
-                                        "drop", "reroll", "plus", "minus", "times", NULL};
+    static const char *const advantages[] = {"adv",    "advantage",    "dis",
+                                             "disadv", "disadvantage", NULL};
+    static const char *const rules[] = {"kh",   "kl",   "dh",      "dl",   "ro",    "rr",
+                                        "keep", "drop", "reroll",  "plus", "minus", "times",
+                                        "min",  "max",  "explode", NULL};
     static const char *const extremes[] = {"highest", "lowest", NULL};
+    static const char *const roundings[] = {"round up", "rounded up", NULL};
+    notation->warns[WARNING_RULE_IN_COMMENT] |= skip_one_of(text, at, roundings) > at;
     notation->warns[WARNING_ADVANTAGE_IN_COMMENT] |= skip_one_of(text, at, advantages) > at;
     int end = skip_one_of(text, at, rules), next = scan_spaces(text, end);
     notation->warns[WARNING_RULE_IN_COMMENT] |=
@@ -45,6 +62,7 @@ static void note_warnings(Notation *notation, const char *text, int at) {
 static bool check_bare_comment(const Parser *parser, int start) {
     const char *text = parser->text;
     bool has_letter = false;
+    parser->notation->warns[WARNING_RULE_IN_COMMENT] |= looks_like_a_foreign_modifier(text, start);
     for (int at = start; text[at] && text[at] != '#'; at++) {
         /* A number before any word follows some operator that is not ours: "1d6 ^ 2". */
         if (!has_letter && is_numeral(text[at]))

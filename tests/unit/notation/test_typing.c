@@ -94,6 +94,9 @@ TEST(words_after_a_roll_are_its_comment) {
         "👩\u200d🚀 pilot",
         "kill",
         "exp",
+        "DC15",
+        "max damage",
+        "round 2",
     };
     for (size_t i = 0; i < COUNT_OF(comments); i++) {
         char *typed = alloc_format("4d6  %s ", comments[i]);
@@ -106,6 +109,18 @@ TEST(words_after_a_roll_are_its_comment) {
     assert_reads("1d6 ＃ Ｆｉｒｅ×２", NULL, "1d6", "Ｆｉｒｅ×２");
     assert_reads("1d6 #", NULL, "1d6", "");
     assert_reads("5 # just five", NULL, "5", "just five");
+}
+
+TEST(a_comment_that_another_roller_would_act_on_is_warned_of) {
+    static const char *const comments[] = {"t7",  "t8 ie10", "ir1",      "b3",    "х2",
+                                           "ー1", "(min 1)", "round up", "disadv"};
+    for (size_t i = 0; i < COUNT_OF(comments); i++) {
+        char *typed = alloc_format("6d10 %s", comments[i]);
+        Notation *notation = parse_or_fail(typed, NULL);
+        assert_int_equal(notation_warning_count(notation), 1);
+        notation_destroy(notation);
+        free(typed);
+    }
 }
 
 TEST(a_comment_holds_no_control_character) {
@@ -125,6 +140,7 @@ static const struct {
     {"5d10≥8 d4", 7, "5d10>=8+d4"},
     {"1d6[火]+", 7, "missing"},
     {"/r 3d6 x 5", 7, "3d6!5"},
+    {"5d10x10cs>=8", 4, "5d10!10"},
     {"1d20+5 x2", 7, "(1d20+5)*2"},
     {"1d20+5x2", 6, "2#1d20+5"},
     {"2d6x1.5", 3, "2d6*1.5 to"},
@@ -280,6 +296,7 @@ int main(void) {
         cmocka_unit_test(spellings_of_a_roll_share_one_canonical_form),
         cmocka_unit_test(a_default_is_written_out_where_the_next_modifier_would_run_into_it),
         cmocka_unit_test(words_after_a_roll_are_its_comment),
+        cmocka_unit_test(a_comment_that_another_roller_would_act_on_is_warned_of),
         cmocka_unit_test(a_comment_holds_no_control_character),
         cmocka_unit_test(a_refusal_points_at_the_fault_and_says_what_to_write),
         cmocka_unit_test(the_length_limit_counts_characters_as_typed_and_as_written_out),
