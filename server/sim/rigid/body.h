@@ -15,10 +15,8 @@ typedef struct {
     /* Leapfrog: this is the mean over a step, half a step behind the pose. That makes free flight
      * exact. */
     Motion velocity;
-    Packed stirred; /* the sizes of the solver's changes to its speed in this step, summed */
-    Lanes inverse_mass;
+    float inverse_mass;
     PackedMatrix inverse_inertia; /* in the world's axes */
-    Motion travel;                /* how it moves in this step, which a rebound does not change */
 
     Packed position, rotation; /* of the centre of mass and the principal axes */
     PackedMatrix axes, back;   /* the rotation and its inverse, if `oriented` */
@@ -28,20 +26,23 @@ typedef struct {
     BodyState state;
     bool oriented;
     bool ghost;
+    /* It was too slow to be worth moving in the step that last found its contacts, so those with
+     * the bounds and with other frozen or fixed bodies still hold. */
+    bool frozen;
     bool supported; /* in the last step it leant on something, and did not bounce */
-    bool pushed;    /* out of an overlap, in this step */
     int rest_steps;
     float pace;    /* about the speed of its fastest point as the step began */
     float overlap; /* its deepest in this step */
     float checked; /* how far the bounds will hold it back in this step */
     int first_contact;
+    int mover;            /* in the solver, if it has contacts */
     uint32_t joined_step; /* when it last joined an island */
     uint32_t generation;
     uint32_t tag;
 } Body;
 
-void body_place(Body *body, Pose pose);
-Pose body_pose(const Body *body);
+STEP_LOCAL void body_place(Body *body, Pose pose);
+STEP_LOCAL Pose body_pose(const Body *body);
 
 /* Makes `axes` and `back` good. A die in free flight never needs them. */
 static inline void body_orient(Body *body) {
@@ -53,15 +54,4 @@ static inline void body_orient(Body *body) {
 }
 
 /* Moves it for one step, keeping the angular momentum that its velocity gives it. */
-void body_advance(Body *body, const Motion *travel);
-
-/* The velocity of the point at `arm` from the centre of mass. */
-static inline Packed motion_at(const Motion *motion, Packed arm) {
-    return motion->linear + packed_cross(motion->angular, arm);
-}
-
-/* Adds to `motion` what an impulse at `arm` does to the body. */
-static inline void body_kick(const Body *body, Motion *motion, Packed arm, Packed impulse) {
-    motion->linear += impulse * body->inverse_mass;
-    motion->angular += packed_apply(&body->inverse_inertia, packed_cross(arm, impulse));
-}
+STEP_LOCAL void body_advance(Body *body, const Motion *travel);

@@ -33,7 +33,7 @@ typedef struct {
 
 /* Duff and others, "Building an Orthonormal Basis, Revisited", 2017. */
 static inline PackedMatrix frame_about(Packed z) {
-    float sign = copysignf(1, z[2]);
+    float sign = z[2] < 0 ? -1 : 1;
     float a = -1 / (sign + z[2]), b = z[0] * z[1] * a;
     return (PackedMatrix){
         {1 + sign * z[0] * z[0] * a, sign * b, -sign * z[0]},

@@ -6,4 +6,4 @@
 
 /* Finds the corners of the overlap, as points of the first hull in its own coordinates, with the
  * gap at each. Gives the least of those gaps. */
-float clip_faces(const HullPair *pair, const Axis *axis, Candidates *found);
+STEP_LOCAL float clip_faces(const HullPair *pair, const Axis *axis, Candidates *found);

@@ -52,8 +52,9 @@ static bool find_candidates(const HullPair *pair, const Drift *drift, Axis *axis
         return false;
     if (axis->gap > float_min(pair->a->inner_radius, pair->b->inner_radius))
         separation_try_direction(pair, apart * (1 / packed_length(apart)), axis);
-    separation_find_opposing_face(pair, axis);
-    if (separation_by_near_edges(pair, axis) && stay_apart(pair, drift, axis->direction, 1))
+    bool corner_first = separation_find_opposing_face(pair, axis) && axis->gap > -REST_OVERLAP;
+    if (!corner_first && separation_by_near_edges(pair, axis) &&
+        stay_apart(pair, drift, axis->direction, 1))
         return false;
     float least_gap = clip_faces(pair, axis, found);
     /* Any axis with a gap keeps them apart. One without must be the best, or they may not touch. */

@@ -1,19 +1,11 @@
 #include "contact.h"
 
-#include <stdlib.h>
-
 #include "alloc.h"
 
 /* A point that moved less than this about its body's centre is the same point, m. */
 #define SAME_POINT 0.002f
 
-void contact_pool_init(ContactPool *pool) {
-    *pool = (ContactPool){.first_free = NO_CONTACT};
-}
-
-void contact_pool_finish(ContactPool *pool) {
-    free(pool->contacts);
-}
+#define FROZEN_GAP (FROZEN_PACE * STEP_SECONDS)
 
 static int find_or_add(ContactPool *pool, Body *body, ContactKey key) {
     for (int index = body->first_contact; index != NO_CONTACT; index = pool->contacts[index].next) {
@@ -33,45 +25,57 @@ static int find_or_add(ContactPool *pool, Body *body, ContactKey key) {
     Contact *contact = &pool->contacts[index];
     contact->key = key;
     contact->next = body->first_contact;
-    contact->manifold.count = 0;
+    contact->count = 0;
     body->first_contact = index;
     return index;
 }
 
-static void inherit(const Contact *contact, const Manifold *manifold, Packed *impulses) {
-    const Packed *old = contact->manifold.arms;
-    Vec3Lanes arms = {
-        {old[0][0], old[1][0], old[2][0], old[3][0]},
-        {old[0][1], old[1][1], old[2][1], old[3][1]},
-        {old[0][2], old[1][2], old[2][2], old[3][2]},
-    };
-    unsigned unclaimed = (1u << contact->manifold.count) - 1;
-    for (int i = 0; i < manifold->count; i++) {
-        Vec3Lanes apart = packed_add_lanes(arms, -manifold->arms[i]);
-        Lanes squares = apart.x * apart.x + apart.y * apart.y + apart.z * apart.z;
-        unsigned near = lanes_bits(squares < SAME_POINT * SAME_POINT) & unclaimed;
-        if (near)
-            impulses[i] = contact->impulses[__builtin_ctz(near)];
-        unclaimed &= ~(near & -near);
-    }
-}
-
-int contact_update(ContactPool *pool, Body *body, ContactKey key, const Manifold *manifold,
-                   uint32_t step) {
+float contact_update(ContactPool *pool, Body *body, ContactKey key, const Manifold *manifold,
+                     uint32_t step) {
     int index = find_or_add(pool, body, key);
     Contact *contact = &pool->contacts[index];
-    Packed impulses[MANIFOLD_MAX_POINTS] = {0};
-    if (contact->manifold.count > 0)
-        inherit(contact, manifold, impulses);
-    contact->step = step;
-    contact->manifold.normal = manifold->normal;
-    contact->manifold.count = manifold->count;
+    ContactPoint *points = contact->points;
+    Vec3Lanes old_arms =
+        packed_side_by_side(points[0].place, points[1].place, points[2].place, points[3].place);
+    const Packed old_impulses[] = {
+        points[0].impulse, points[1].impulse, points[2].impulse, points[3].impulse, {0}};
+    for (int i = 0; i < MANIFOLD_MAX_POINTS; i++)
+        points[i] = (ContactPoint){{0, 0, 0, FAR_FROM_TOUCHING}};
+
+    unsigned unclaimed = (1u << contact->count) - 1;
+    float overlap = 0;
     for (int i = 0; i < manifold->count; i++) {
-        contact->manifold.arms[i] = manifold->arms[i];
-        contact->manifold.gaps[i] = manifold->gaps[i];
-        contact->impulses[i] = impulses[i];
+        Vec3Lanes apart = packed_add_lanes(old_arms, -manifold->arms[i]);
+        Lanes squares = apart.x * apart.x + apart.y * apart.y + apart.z * apart.z;
+        unsigned near = lanes_bits(squares < SAME_POINT * SAME_POINT) & unclaimed;
+        int heir_of = __builtin_ctz(near | 1u << MANIFOLD_MAX_POINTS);
+        unclaimed &= ~(1u << heir_of);
+        points[i] = (ContactPoint){packed_with_last(manifold->arms[i], manifold->gaps[i]),
+                                   old_impulses[heir_of]};
+        overlap = float_max(overlap, -manifold->gaps[i]);
     }
-    return index;
+    contact->step = step;
+    contact->normal = manifold->normal;
+    contact->count = manifold->count;
+    return overlap;
+}
+
+bool contact_keep(ContactPool *pool, const Body *body, int other, uint32_t step) {
+    bool any = false;
+    for (int index = body->first_contact; index != NO_CONTACT; index = pool->contacts[index].next) {
+        Contact *contact = &pool->contacts[index];
+        if (other == ANY_BOUND ? contact->key.other >= 0 : contact->key.other != other)
+            continue;
+        any = true;
+        contact->step = step;
+        /* A frozen body would never close a gap that is too small to thaw it. */
+        for (int i = 0; i < contact->count; i++) {
+            Packed *place = &contact->points[i].place;
+            float gap = (*place)[3];
+            *place = packed_with_last(*place, gap < FROZEN_GAP ? float_min(gap, 0) : gap);
+        }
+    }
+    return any;
 }
 
 static void unlink_contact(ContactPool *pool, int *link) {

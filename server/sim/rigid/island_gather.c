@@ -25,8 +25,9 @@ static void meet_bound(World *world, Body *body, int bound) {
         if (manifold.count == 0)
             continue;
         body->checked = float_max(body->checked, -end_gap);
-        contact_update(&world->contacts, body, (ContactKey){BOUND_AS_OTHER(bound), part}, &manifold,
-                       world->step);
+        ContactKey key = {BOUND_AS_OTHER(bound), part};
+        float overlap = contact_update(&world->contacts, body, key, &manifold, world->step);
+        body->overlap = float_max(body->overlap, overlap);
     }
 }
 
@@ -34,10 +35,13 @@ void island_ready_body(World *world, Body *body) {
     Packed rim = body->velocity.angular * body->solid->radius;
     body->pace = packed_length(packed_abs(body->velocity.linear) + packed_abs(rim));
     body->velocity.linear -= PACKED_Y * STEP_FALL;
-    body->stirred = (Packed){0};
-    body->overlap = body->checked = 0;
     world_sweep(world, body);
-
+    body->frozen &= body->pace < FROZEN_PACE;
+    if (body->frozen) {
+        contact_keep(&world->contacts, body, ANY_BOUND, world->step);
+        return;
+    }
+    body->overlap = body->checked = 0;
     Packed end = body->position + body->velocity.linear * STEP_SECONDS;
     uint64_t near = 0;
     for (int group = 0; group < BOUND_GROUPS; group++) {
@@ -58,7 +62,7 @@ static void join(World *world, Body *body) {
         island_ready_body(world, body);
     }
     body->joined_step = world->step;
-    world->island[world->island_count++] = body;
+    world->touching[world->touching_count++] = body;
 }
 
 /* Whether two points that are `apart`, and then part by `shift`, come within `reach`. */
@@ -76,17 +80,21 @@ static inline Packed part_sphere(const Body *body, const Hull *part, float *radi
     return body->position + arm;
 }
 
-static bool meet_parts(World *world, Body *a, int part_a, Body *b, int part_b, float margin) {
+static void meet_parts(World *world, Body *a, int part_a, Body *b, int part_b, float margin) {
     Manifold manifold;
     manifold_of_hulls(&manifold, a, &a->solid->parts[part_a], b, &b->solid->parts[part_b], margin);
-    if (manifold.count > 0)
-        contact_update(&world->contacts, a, (ContactKey){world_slot(world, b), part_a, part_b},
-                       &manifold, world->step);
-    return manifold.count > 0;
+    if (manifold.count == 0)
+        return;
+    ContactKey key = {world_slot(world, b), part_a, part_b};
+    float overlap = contact_update(&world->contacts, a, key, &manifold, world->step);
+    /* A sleeper is readied, which clears its overlap, as it joins. */
+    join(world, a);
+    join(world, b);
+    a->overlap = float_max(a->overlap, overlap);
+    b->overlap = float_max(b->overlap, overlap);
 }
 
-static bool meet_compounds(World *world, Body *a, Body *b, Packed shift, float margin) {
-    bool met = false;
+static void meet_compounds(World *world, Body *a, Body *b, Packed shift, float margin) {
     for (int part_a = 0; part_a < a->solid->part_count; part_a++) {
         float radius_a, radius_b;
         Packed centre = part_sphere(a, &a->solid->parts[part_a], &radius_a);
@@ -96,78 +104,105 @@ static bool meet_compounds(World *world, Body *a, Body *b, Packed shift, float m
         for (int part_b = 0; part_b < b->solid->part_count; part_b++) {
             Packed apart = part_sphere(b, &b->solid->parts[part_b], &radius_b) - centre;
             if (pass_within(apart, shift, reach + radius_b))
-                met |= meet_parts(world, a, part_a, b, part_b, margin);
+                meet_parts(world, a, part_a, b, part_b, margin);
         }
     }
-    return met;
 }
 
-static bool meet_bodies(World *world, Body *a, Body *b) {
+static void meet_bodies(World *world, Body *a, Body *b) {
+    if (a->frozen && (b->frozen || b->state == BODY_FIXED)) {
+        if (contact_keep(&world->contacts, a, world_slot(world, b), world->step)) {
+            join(world, a);
+            join(world, b);
+        }
+        return;
+    }
+    /* Nothing else would drop a sleeper's contacts with a body that has moved. */
+    if (a->state == BODY_ASLEEP)
+        contact_drop_with(&world->contacts, a, world_slot(world, b));
     /* A body that the floor stops is in the way of one that was falling just behind it. */
     float margin = CONTACT_MARGIN + fabsf(a->checked - b->checked);
     Packed shift = (b->velocity.linear - a->velocity.linear) * STEP_SECONDS;
     if (!pass_within(b->position - a->position, shift,
                      a->solid->radius + b->solid->radius + margin))
-        return false;
+        return;
     body_orient(a);
     body_orient(b);
     if (a->solid->part_count == 1 && b->solid->part_count == 1)
-        return meet_parts(world, a, 0, b, 0, margin);
-    return meet_compounds(world, a, b, shift, margin);
+        meet_parts(world, a, 0, b, 0, margin);
+    else
+        meet_compounds(world, a, b, shift, margin);
 }
 
-/* The bodies whose spheres meet this one, of the 64 from `first` on. */
-static inline uint64_t spheres_near(const World *world, int first, Vec3 centre, float radius) {
-    int end = world->slot_count < first + 64 ? world->slot_count : first + 64;
+/* Of the `wanted` among 64 bodies, those whose spheres meet this one. */
+static inline uint64_t spheres_near(const SweptSpheres *spheres, uint64_t wanted, Vec3 centre,
+                                    float radius) {
     uint64_t near = 0;
-    for (int slot = first; slot < end; slot += LANE_COUNT) {
-        const SweptSpheres *spheres = &world->spheres[(unsigned)slot / LANE_COUNT];
-        Lanes x = spheres->centre.x - centre.x, y = spheres->centre.y - centre.y;
-        Lanes z = spheres->centre.z - centre.z, reach = spheres->radius + radius;
-        near |= (uint64_t)lanes_bits(x * x + y * y + z * z <= reach * reach) << (slot - first);
+    const SweptSpheres *lowest = &spheres[__builtin_ctzll(wanted) / WIDE_MAX_COUNT];
+    const SweptSpheres *group = &spheres[(63 - __builtin_clzll(wanted)) / WIDE_MAX_COUNT + 1];
+    while (group-- > lowest) {
+        for (int lane = WIDE_MAX_COUNT - WIDE_COUNT; lane >= 0; lane -= WIDE_COUNT) {
+            Wide x = wide_read(&group->x[lane]) - centre.x,
+                 y = wide_read(&group->y[lane]) - centre.y;
+            Wide z = wide_read(&group->z[lane]) - centre.z;
+            Wide reach = wide_read(&group->radius[lane]) + radius;
+            near = near << WIDE_COUNT | wide_bits(x * x + y * y + z * z <= reach * reach);
+        }
     }
-    return near;
+    return near << (lowest - spheres) * WIDE_MAX_COUNT & wanted;
 }
 
 /* Every sphere is tried: among a few hundred bodies that beats any tree. */
 static void meet_neighbours(World *world, Body *body) {
-    unsigned slot = (unsigned)world_slot(world, body);
-    SweptSpheres *own = &world->spheres[slot / LANE_COUNT];
-    Vec3 centre = lanes_get(&own->centre, slot % LANE_COUNT);
-    float radius = own->radius[slot % LANE_COUNT];
-    /* Nothing need find it again in this step. */
-    own->radius[slot % LANE_COUNT] = NAN;
-    for (int first = 0; world->slot_count > 1 && first < world->slot_count; first += 64) {
-        for (uint64_t near = spheres_near(world, first, centre, radius); near;) {
+    unsigned slot = (unsigned)world_slot(world, body), lane = slot % WIDE_MAX_COUNT;
+    SweptSpheres *own = &world->spheres[slot / WIDE_MAX_COUNT];
+    Vec3 centre = {own->x[lane], own->y[lane], own->z[lane]};
+    float radius = own->radius[lane];
+    for (int first = 0; first < world->slot_count; first += 64) {
+        uint64_t wanted = world->unsearched[first / 64];
+        const SweptSpheres *spheres = &world->spheres[first / WIDE_MAX_COUNT];
+        for (uint64_t near = wanted ? spheres_near(spheres, wanted, centre, radius) : 0; near;) {
             Body *other = &world->bodies[first + take_lowest_bit(&near)];
             bool leads = other->state == BODY_FIXED || body < other;
-            if (meet_bodies(world, leads ? body : other, leads ? other : body))
-                join(world, other);
+            meet_bodies(world, leads ? body : other, leads ? other : body);
         }
     }
 }
 
-static void add_constraints(World *world, Body *body) {
-    contact_drop_stale(&world->contacts, body, world->step);
+static void add_contacts(World *world, const Body *body) {
     for (int index = body->first_contact; index != NO_CONTACT;) {
         const Contact *contact = &world->contacts.contacts[index];
-        Body *other = contact->key.other >= 0 ? &world->bodies[contact->key.other] : NULL;
+        const Body *other = contact->key.other >= 0 ? &world->bodies[contact->key.other] : NULL;
         Material theirs = other ? other->material
                                 : world->def.bounds[BOUND_AS_OTHER(contact->key.other)].material;
         Material mixed = {(body->material.friction + theirs.friction) / 2,
                           (body->material.restitution + theirs.restitution) / 2};
-        solver_add(&world->solver, contact, index, body,
-                   other && other->state != BODY_FIXED ? other : NULL, mixed);
+        bool moves = other && other->state != BODY_FIXED;
+        solver_add_contact(&world->solver, index, body->mover, moves ? other->mover : STILL_MOVER,
+                           moves ? body->position - other->position : (Packed){0}, mixed);
         index = contact->next;
     }
 }
 
-void island_gather(World *world, Body *first) {
-    world->island_count = world->solver.constraint_count = world->solver.point_count = 0;
+bool island_gather(World *world, Body *first) {
+    int start = world->touching_count;
     join(world, first);
-    for (int i = 0; i < world->island_count; i++) {
-        meet_neighbours(world, world->island[i]);
-        if (world->island[i]->first_contact != NO_CONTACT)
-            add_constraints(world, world->island[i]);
+    for (int i = start; i < world->touching_count; i++) {
+        Body *body = world->touching[i];
+        unsigned slot = (unsigned)world_slot(world, body);
+        world->unsearched[slot / 64] &= ~(UINT64_C(1) << slot % 64);
+        meet_neighbours(world, body);
+        if (body->first_contact != NO_CONTACT)
+            contact_drop_stale(&world->contacts, body, world->step);
     }
+    if (world->touching_count == start + 1 && first->first_contact == NO_CONTACT) {
+        world->touching_count = start;
+        return false;
+    }
+    for (int i = start; i < world->touching_count; i++)
+        world->touching[i]->mover = solver_add_body(&world->solver, world->touching[i]);
+    for (int i = start; i < world->touching_count; i++)
+        add_contacts(world, world->touching[i]);
+    world->island_ends[world->island_count++] = world->touching_count;
+    return true;
 }

@@ -31,13 +31,13 @@ static inline float manifold_cutoff(float least_end_gap, float margin) {
 
 /* Moves to the front the one with the least end gap and those that span the widest patch with it,
  * and drops the rest. */
-void candidates_reduce(Candidates *candidates, Packed normal, float cutoff);
+STEP_LOCAL void candidates_reduce(Candidates *candidates, Packed normal, float cutoff);
 
 /* Against a plane that the body's centre is `height` above. Gives the least gap that the step would
  * leave; the count is 0 if that is past the margin. Bodies here and below must be oriented. */
-float manifold_of_plane(Manifold *manifold, const Body *body, const Hull *hull, Packed normal,
-                        float height);
+STEP_LOCAL float manifold_of_plane(Manifold *manifold, const Body *body, const Hull *hull,
+                                   Packed normal, float height);
 
 /* Against a part of another body. */
-void manifold_of_hulls(Manifold *manifold, const Body *a, const Hull *hull_a, const Body *b,
-                       const Hull *hull_b, float margin);
+STEP_LOCAL void manifold_of_hulls(Manifold *manifold, const Body *a, const Hull *hull_a,
+                                  const Body *b, const Hull *hull_b, float margin);

@@ -30,6 +30,22 @@ static inline Packed packed_get(const Vec3Lanes *groups, int index) {
     return pack(lanes_get(groups, index));
 }
 
+/* The spare lane carries a number in some of the solver's records. */
+static inline Packed packed_with_last(Packed v, float last) {
+    return __builtin_shufflevector(v, lanes_all(last), 0, 1, 2, 7);
+}
+
+static inline Vec3Lanes packed_side_by_side(Packed a, Packed b, Packed c, Packed d) {
+    Lanes ab = __builtin_shufflevector(a, b, 0, 4, 1, 5);
+    Lanes cd = __builtin_shufflevector(c, d, 0, 4, 1, 5);
+    return (Vec3Lanes){
+        __builtin_shufflevector(ab, cd, 0, 1, 4, 5),
+        __builtin_shufflevector(ab, cd, 2, 3, 6, 7),
+        __builtin_shufflevector(__builtin_shufflevector(a, b, 2, 6, 3, 7),
+                                __builtin_shufflevector(c, d, 2, 6, 3, 7), 0, 1, 4, 5),
+    };
+}
+
 static inline Packed packed_abs(Packed v) {
     return (Packed)((LaneMask)v & INT32_MAX);
 }
@@ -83,13 +99,6 @@ static inline void packed_add_outer(PackedMatrix *m, Packed v, float weight) {
     m->x += weighted * SPREAD(v, 0);
     m->y += weighted * SPREAD(v, 1);
     m->z += weighted * SPREAD(v, 2);
-}
-
-static inline PackedMatrix packed_symmetric_inverse(const PackedMatrix *m) {
-    Packed x = packed_cross(m->y, m->z);
-    Lanes scale = 1 / packed_dots(m->x, x);
-    return (PackedMatrix){x * scale, packed_cross(m->z, m->x) * scale,
-                          packed_cross(m->x, m->y) * scale};
 }
 
 /* The quaternion of `b`, then `a`. */

@@ -3,8 +3,6 @@
 
 #include <float.h>
 
-#include "tuning.h"
-
 /* Edges nearer to parallel than this sine give no axis: their faces' normals cover the case. */
 #define PARALLEL_SINE 0.005f
 
@@ -63,10 +61,10 @@ Axis separation_by_faces(const HullPair *pair) {
                   .face_b = face_b, .b_leads = true};
 }
 
-/* Of the faces at the vertex that is lowest along `direction`, the one most opposed to it. */
-static int opposing_face(const Hull *hull, Packed direction) {
+/* Of the faces at a vertex, the one most opposed to `direction`. */
+static inline int opposing_face(const Hull *hull, Packed direction, Packed vertex) {
     Lanes scores[MAX_FACE_GROUPS];
-    Packed against = direction - hull_lowest_vertex(hull, direction) * (1 / FAR_FROM_VERTEX);
+    Packed against = direction - vertex * (1 / FAR_FROM_VERTEX);
     int group = 0;
     do
         scores[group] = packed_dot_lanes(&hull->normals[group], against) +
@@ -78,15 +76,39 @@ static int opposing_face(const Hull *hull, Packed direction) {
 void separation_try_direction(const HullPair *pair, Packed direction, Axis *axis) {
     float gap = packed_dot(direction, pair->position) + hull_lowest_packed(pair->a, -direction) +
                 hull_lowest_packed(pair->b, packed_apply(&pair->back, direction));
-    if (gap > axis->gap)
-        *axis = (Axis){direction, gap, .face_a = opposing_face(pair->a, -direction)};
+    if (gap <= axis->gap)
+        return;
+    int face = opposing_face(pair->a, -direction, hull_lowest_vertex(pair->a, -direction));
+    *axis = (Axis){direction, gap, .face_a = face};
 }
 
-void separation_find_opposing_face(const HullPair *pair, Axis *axis) {
-    if (axis->b_leads)
-        axis->face_a = opposing_face(pair->a, -axis->direction);
-    else
-        axis->face_b = opposing_face(pair->b, packed_apply(&pair->back, axis->direction));
+/* Whether a point is inside a face's outline, as seen along `normal`. */
+static inline bool is_over_face(const Hull *hull, int index, Packed normal, Packed point) {
+    HullFace face = hull->faces[index];
+    unsigned outside = 0;
+    for (int group = 0; group * LANE_COUNT < face.corner_count; group++) {
+        const HullSides *sides = &hull->sides[face.first_sides + group];
+        const Vec3Lanes *way = &sides->direction;
+        Vec3Lanes to = packed_add_lanes(sides->from, -point);
+        Vec3Lanes turn = {to.y * way->z - to.z * way->y, to.z * way->x - to.x * way->z,
+                          to.x * way->y - to.y * way->x};
+        outside |= lanes_bits(packed_dot_lanes(&turn, normal) < 0);
+    }
+    return !outside;
+}
+
+bool separation_find_opposing_face(const HullPair *pair, Axis *axis) {
+    Packed in_b = packed_apply(&pair->back, axis->direction);
+    if (axis->b_leads) {
+        Packed vertex = hull_lowest_vertex(pair->a, -axis->direction);
+        axis->face_a = opposing_face(pair->a, -axis->direction, vertex);
+        return is_over_face(pair->b, axis->face_b, -in_b,
+                            packed_apply(&pair->back, vertex - pair->position));
+    }
+    Packed vertex = hull_lowest_vertex(pair->b, in_b);
+    axis->face_b = opposing_face(pair->b, in_b, vertex);
+    return is_over_face(pair->a, axis->face_a, axis->direction,
+                        pair->position + packed_apply(&pair->rotation, vertex));
 }
 
 /* Four sides of a face of b, in a's coordinates. */

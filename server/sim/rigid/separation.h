@@ -2,7 +2,7 @@
  * first hull's coordinates, and axes point from it to the second. */
 #pragma once
 
-#include "hull.h"
+#include "tuning.h"
 
 typedef struct {
     const Hull *a, *b;
@@ -19,16 +19,16 @@ typedef struct {
 } Axis;
 
 /* The best of the faces' normals. Only the leading face is filled in. */
-Axis separation_by_faces(const HullPair *pair);
+STEP_LOCAL Axis separation_by_faces(const HullPair *pair);
 
 /* Replaces `axis` if a direction parts them more. Far apart, a face's normal can point well wide of
  * the other hull. */
-void separation_try_direction(const HullPair *pair, Packed direction, Axis *axis);
+STEP_LOCAL void separation_try_direction(const HullPair *pair, Packed direction, Axis *axis);
 
-/* Fills in the face that does not lead. */
-void separation_find_opposing_face(const HullPair *pair, Axis *axis);
+/* Fills in the face that does not lead. True if its nearest corner is over the one that does. */
+STEP_LOCAL bool separation_find_opposing_face(const HullPair *pair, Axis *axis);
 
 /* Each replaces `axis` if a pair of edges gives a clearly better one: of the edges around its two
  * faces, or of all. */
-bool separation_by_near_edges(const HullPair *pair, Axis *axis);
-bool separation_by_all_edges(const HullPair *pair, Axis *axis);
+STEP_LOCAL bool separation_by_near_edges(const HullPair *pair, Axis *axis);
+STEP_LOCAL bool separation_by_all_edges(const HullPair *pair, Axis *axis);

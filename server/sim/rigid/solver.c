@@ -1,237 +1,206 @@
-#include "solver.h"
-
 #include <float.h>
-#include <stdlib.h>
 
-#include "alloc.h"
+#include "batch.h"
 
-/* A point is solved again while its bodies' speeds change by more than this, in m/s, plus this
- * share of their pace. */
-#define SETTLED_SPEED 0.0001f
-#define SETTLED_SHARE 0.015f
+/* Passes end when nothing is stale. Failing that, they end after this many visits to contacts, but
+ * within these bounds: a tall stack needs many passes, and a heap cannot afford them. */
+#define VISIT_BUDGET 200
+#define LEAST_PASSES 5
+#define MOST_PASSES 80
 
-#define STOP_PASSES 48
-#define BOUNCE_PASSES 8
 #define PUSH_PASSES 3
 
-#define STALE lanes_all(-FLT_MAX)
-
-void solver_finish(Solver *solver) {
-    free(solver->constraints);
-    free(solver->points);
-    free(solver->order);
-    free(solver->stale);
-}
-
-static void grow(Solver *solver) {
-    RESERVE(solver->constraints, solver->capacity, solver->capacity + 1);
-    size_t points = solver->capacity * MANIFOLD_MAX_POINTS;
-    solver->points = alloc_resize(solver->points, points, sizeof(SolverPoint));
-    solver->order = alloc_resize(solver->order, points + 1, sizeof(SolverPoint *));
-    solver->stale = alloc_resize(solver->stale, points, sizeof(SolverPoint *));
-}
-
-/* Adds the motion that a unit impulse at `arm` gives that point: 1/m - [arm] inverse(I) [arm]. */
-static inline void add_response(PackedMatrix *response, const Body *body, Packed arm) {
-    Vec3 inverse = body->solid->inverse_inertia;
-    Lanes diagonal = body->inverse_mass + packed_dots(arm, arm) * inverse.y;
-    response->x += PACKED_X * diagonal;
-    response->y += PACKED_Y * diagonal;
-    response->z += PACKED_Z * diagonal;
-    packed_add_outer(response, arm, -inverse.y);
-    if (!body->solid->isotropic) {
-        packed_add_outer(response, packed_cross(arm, body->axes.x), inverse.x - inverse.y);
-        packed_add_outer(response, packed_cross(arm, body->axes.z), inverse.z - inverse.y);
-    }
-}
-
-static inline Packed point_velocity(const SolverPoint *point) {
-    Packed velocity = motion_at(&point->a->velocity, point->arm_a);
-    return point->b ? velocity - motion_at(&point->b->velocity, point->arm_b) : velocity;
-}
-
-static inline void kick(const SolverPoint *point, Packed impulse) {
-    body_kick(point->a, &point->a->velocity, point->arm_a, impulse);
-    if (point->b)
-        body_kick(point->b, &point->b->velocity, point->arm_b, -impulse);
-}
-
-static inline void weigh_point(SolverPoint *point) {
-    PackedMatrix response = {0};
-    add_response(&response, point->a, point->arm_a);
-    if (point->b)
-        add_response(&response, point->b, point->arm_b);
-    point->stick_mass = packed_symmetric_inverse(&response);
-    point->normal_response = packed_apply(&response, point->normal);
-    float along = packed_dot(point->normal_response, point->normal);
-    point->normal_mass = 1 / along;
-    /* One mass for every direction of sliding keeps friction opposite to the slip. The mean of the
-     * two across the normal is the quickest that always converges. */
-    point->slide_mass = 2 / (response.x[0] + response.y[1] + response.z[2] - along);
-}
-
-/* `fall` is what gravity adds in a step to the speed at which the two close. */
-static inline void foresee_hit(SolverPoint *point, float fall, float restitution) {
-    float mean_speed = -packed_dot(point_velocity(point), point->normal);
-    float now = mean_speed - fall / 2;
-    float square = now * now + 2 * fall * STEPS_PER_SECOND * float_max(point->gap, 0);
-    bool hard = (mean_speed > 0) & (square > BOUNCE_SPEED * BOUNCE_SPEED);
-    point->approach = sqrtf(hard ? square : 0);
-    /* It leaves at the end of this step, which a velocity lags by half a step. */
-    point->rebound = restitution * point->approach + fall / 2;
-}
-
-void solver_add(Solver *solver, const Contact *contact, int index, Body *a, Body *b,
-                Material material) {
-    const Manifold *manifold = &contact->manifold;
-    if ((size_t)solver->constraint_count == solver->capacity)
-        grow(solver);
-    solver->constraints[solver->constraint_count++] =
-        (Constraint){index, solver->point_count, manifold->count};
-    float tolerance = SETTLED_SPEED + SETTLED_SHARE * (b ? float_max(a->pace, b->pace) : a->pace);
-    float overlap = 0;
-    for (int i = 0; i < manifold->count; i++) {
-        SolverPoint *point = &solver->points[solver->point_count++];
-        point->a = a;
-        point->b = b;
-        point->normal = manifold->normal;
-        point->gap = manifold->gaps[i];
-        point->arm_a = manifold->arms[i];
-        if (b)
-            point->arm_b = a->position - b->position + point->arm_a - point->normal * point->gap;
-        point->target = point->normal * (-float_max(point->gap, 0) * STEPS_PER_SECOND);
-        point->impulse = contact->impulses[i];
-        point->friction = material.friction;
-        point->tolerance = tolerance;
-        point->stale_at = STALE;
-        weigh_point(point);
-        foresee_hit(point, b ? 0 : point->normal[1] * STEP_FALL, material.restitution);
-        overlap = float_max(overlap, -point->gap);
-    }
-    a->overlap = float_max(a->overlap, overlap);
-    if (b)
-        b->overlap = float_max(b->overlap, overlap);
-}
+#define ALWAYS_STALE wide_all(-FLT_MAX)
 
 /* A step towards the impulse of a point that slides, or that parts. */
-static inline Packed slide(const SolverPoint *point, Packed error, Lanes normal_error) {
-    Lanes pressed = packed_dots(point->impulse, point->normal);
-    Lanes press = pressed - normal_error * point->normal_mass;
-    if (press[0] <= 0)
-        return (Packed){0};
-    Packed slip = error + point->normal_response * (press - pressed);
-    Packed drag = point->impulse - point->normal * pressed - slip * point->slide_mass;
-    float square = packed_dot(drag, drag), most = point->friction * press[0];
-    if (square > most * most)
-        drag *= most / sqrtf(square);
-    return drag + point->normal * press;
+WIDE_INLINE WideVec slide(const Batch *batch, const BatchPoint *point, WideVec error, Wide *press) {
+    *press =
+        wide_max(point->press - wide_dot(error, batch->normal) * point->normal_mass, (Wide){0});
+    WideVec slip = wide_add(error, wide_scale(point->normal_response, *press - point->press));
+    WideVec drag = wide_sub(wide_sub(point->impulse, wide_scale(batch->normal, point->press)),
+                            wide_scale(slip, point->slide_mass));
+    Wide most = batch->friction * *press;
+    Wide share = wide_min(most / wide_sqrt(wide_dot(drag, drag) + FLT_MIN), wide_all(1));
+    return wide_add(wide_scale(drag, share), wide_scale(batch->normal, *press));
 }
 
-static inline Packed stirring(const SolverPoint *point) {
-    return point->b ? point->a->stirred + point->b->stirred : point->a->stirred;
-}
+/* Gives the squared size of the change, and clears `exact` where the point slides. */
+WIDE_INLINE Wide solve_point(const Batch *batch, BatchPoint *point, BatchMotion *motion,
+                             WideMask stale, WideMask *exact, bool paired) {
+    WideVec error =
+        wide_sub(batch_velocity(motion, point, paired), wide_scale(batch->normal, point->target));
+    WideMask active = stale & ((point->press != 0) | (wide_dot(error, batch->normal) < 0));
+    if (!wide_bits(active))
+        return (Wide){0};
 
-static inline void solve_point(SolverPoint *point) {
-    Packed error = point_velocity(point) - point->target;
-    Lanes normal_error = packed_dots(error, point->normal);
-    point->stale_at = stirring(point) + point->tolerance;
-    if (packed_is_zero(point->impulse) & (normal_error[0] >= 0)) {
-        /* It parts, and goes on parting until it is stirred by as much. */
-        point->stale_at += normal_error / 4;
-        return;
+    /* The impulse that stops the point dead is right if friction can hold it. */
+    WideVec impulse = wide_sub(point->impulse, wide_apply(&point->stick_mass, error));
+    Wide press = wide_dot(impulse, batch->normal);
+    Wide most = press * press * (1 + batch->friction * batch->friction);
+    WideMask slides = active & ((press <= 0) | (wide_dot(impulse, impulse) > most));
+    if (wide_bits(slides)) {
+        Wide sliding_press;
+        impulse = wide_choose_vec(slides, slide(batch, point, error, &sliding_press), impulse);
+        press = wide_choose(slides, sliding_press, press);
+        *exact &= ~slides;
     }
-    Packed impulse = point->impulse - packed_apply(&point->stick_mass, error);
-    float press = packed_dot(impulse, point->normal);
-    bool sticks = (press > 0) & (packed_dot(impulse, impulse) <=
-                                 press * press * (1 + point->friction * point->friction));
-    if (!sticks)
-        impulse = slide(point, error, normal_error);
-    Packed change = impulse - point->impulse, size = packed_abs(change);
+    impulse = wide_choose_vec(active, impulse, point->impulse);
+    WideVec change = wide_sub(impulse, point->impulse);
     point->impulse = impulse;
-    kick(point, change);
-    point->a->stirred += size * point->a->inverse_mass;
-    if (point->b)
-        point->b->stirred += size * point->b->inverse_mass;
-    /* Sticking is solved exactly, so its own change is no reason to come back. */
-    if (sticks)
-        point->stale_at = stirring(point) + point->tolerance;
+    point->press = wide_choose(active, press, point->press);
+    batch_kick(batch, motion, point, change, paired);
+    return wide_dot(change, change);
 }
 
-/* Gauss-Seidel that passes over points whose bodies have not been stirred since, so that a heap
- * costs passes only where it is being hit. */
+/* True if any of its contacts was stale. */
+WIDE_INLINE bool solve_batch(Batch *batch, bool paired) {
+    BatchMotion motion = batch_load(batch, OF_MOVER(velocity), paired);
+    Wide before = motion.a.stirred + motion.b.stirred;
+    WideMask stale = before > batch->stale_at, exact = batch->single;
+    if (!wide_bits(stale))
+        return false;
+    Wide largest = {0};
+    for (int i = 0; i < batch->point_count; i++)
+        largest = wide_max(largest,
+                           solve_point(batch, &batch->points[i], &motion, stale, &exact, paired));
+    largest = wide_sqrt(largest);
+    motion.a.stirred += largest * batch->a.inverse_mass;
+    if (paired)
+        motion.b.stirred += largest * batch->b.inverse_mass;
+    batch_store(batch, OF_MOVER(velocity), &motion, paired);
+    /* One point that sticks is solved exactly, so its own change is no reason to come back. */
+    Wide seen = wide_choose(exact, motion.a.stirred + motion.b.stirred, before);
+    batch->stale_at = wide_choose(stale, seen + batch->tolerance, batch->stale_at);
+    return true;
+}
+
+/* Gauss-Seidel that passes over contacts whose bodies have not been stirred since. */
 static void converge(Solver *solver, int passes) {
-    for (int pass = 0; pass < passes; pass++) {
-        int count = 0;
-        for (int i = 0; i < solver->point_count; i++) {
-            SolverPoint *point = solver->stale[count] = solver->order[i];
-            count += lanes_bits(stirring(point) > point->stale_at) != 0;
+    for (bool busy = true; busy && passes > 0; passes--) {
+        busy = false;
+        for (Batch *batch = solver->batches; batch < solver->batches + solver->batch_count; batch++)
+            busy |= FOR_BATCH(solve_batch, batch);
+    }
+}
+
+static int pass_limit(const Solver *solver) {
+    int passes = VISIT_BUDGET / solver->constraint_count;
+    return passes < LEAST_PASSES ? LEAST_PASSES : passes > MOST_PASSES ? MOST_PASSES : passes;
+}
+
+WIDE_INLINE void warm_start(Batch *batch, bool paired) {
+    batch->stale_at = ALWAYS_STALE;
+    WideMask loaded = {0};
+    for (int i = 0; i < batch->point_count; i++)
+        loaded |= batch->points[i].press != 0;
+    if (!wide_bits(loaded))
+        return;
+    BatchMotion motion = batch_load(batch, OF_MOVER(velocity), paired);
+    for (int i = 0; i < batch->point_count; i++)
+        batch_kick(batch, &motion, &batch->points[i], batch->points[i].impulse, paired);
+    batch_store(batch, OF_MOVER(velocity), &motion, paired);
+}
+
+static void find_hits(const Batch *batch) {
+    for (int i = 0; i < batch->point_count; i++) {
+        const BatchPoint *point = &batch->points[i];
+        uint64_t hits = wide_bits((point->approach > 0) & (point->press > 0));
+        for (hits &= (1u << batch->lane_count) - 1; hits;) {
+            int lane = take_lowest_bit(&hits);
+            Constraint *constraint = batch->constraints[lane];
+            constraint->hit_point =
+                point->approach[lane] > constraint->hit_speed ? i : constraint->hit_point;
+            constraint->hit_speed = float_max(point->approach[lane], constraint->hit_speed);
         }
-        if (count == 0)
-            return;
-        for (int i = 0; i < count; i++)
-            solve_point(solver->stale[i]);
     }
 }
 
 void solver_stop(Solver *solver) {
-    /* Every contact's first point, then every second: neighbours in this order seldom share a body,
-     * so the processor can work on several at once. */
-    int count = 0;
-    for (int rank = 0; count < solver->point_count; rank++) {
-        for (int i = 0; i < solver->constraint_count; i++) {
-            const Constraint *constraint = &solver->constraints[i];
-            solver->order[count] = &solver->points[constraint->first + rank];
-            count += rank < constraint->count;
-        }
-    }
-    for (int i = 0; i < count; i++)
-        kick(solver->order[i], solver->order[i]->impulse);
-    converge(solver, STOP_PASSES);
+    batches_build(solver);
+    for (int i = 0; i < solver->batch_count; i++)
+        FOR_BATCH(warm_start, &solver->batches[i]);
+    converge(solver, pass_limit(solver));
+    for (int i = 0; i < solver->batch_count; i++)
+        find_hits(&solver->batches[i]);
 }
 
-static inline void push_point(SolverPoint *point) {
-    Body *a = point->a, *b = point->b;
-    Packed moving = motion_at(&a->travel, point->arm_a);
-    if (b)
-        moving -= motion_at(&b->travel, point->arm_b);
-    float overlap = -point->gap - OVERLAP_SLOP;
-    float wanted = overlap > 0 ? float_min(overlap * PUSH_SHARE, PUSH_LIMIT) : overlap;
-    float short_by = wanted * STEPS_PER_SECOND - packed_dot(moving, point->normal);
-    float change = float_max(short_by * point->normal_mass, -point->push);
-    if (change == 0)
-        return;
-    point->push += change;
-    body_kick(a, &a->travel, point->arm_a, point->normal * change);
-    a->pushed = true;
-    if (b) {
-        body_kick(b, &b->travel, point->arm_b, point->normal * -change);
-        b->pushed = true;
+/* Guendelman, Bridson and Fedkiw's shock propagation, from "Nonconvex Rigid Bodies with Stacking",
+ * 2003. Where contacts act only upward, an error leaves a stack in about a pass for each level. */
+void solver_firm(Solver *solver) {
+    bool any = false;
+    for (Batch *batch = solver->batches; batch < solver->batches + solver->batch_count; batch++) {
+        if (!batch->paired)
+            continue;
+        WideMask firmed = batch_firm(solver, batch);
+        batch->stale_at = wide_choose(firmed, ALWAYS_STALE, batch->stale_at);
+        any |= wide_bits(firmed) != 0;
     }
+    if (any)
+        converge(solver, pass_limit(solver));
+}
+
+WIDE_INLINE void push_batch(Batch *batch, bool first, bool paired) {
+    BatchMotion motion = batch_load(batch, OF_MOVER(travel), paired);
+    WideMask pushed = motion.a.stirred > 0;
+    if (!wide_bits(pushed))
+        return;
+    for (int i = 0; i < batch->point_count; i++) {
+        BatchPoint *point = &batch->points[i];
+        Wide overlap = -point->gap - OVERLAP_SLOP;
+        Wide wanted = wide_min(overlap, wide_min(overlap * PUSH_SHARE, wide_all(PUSH_LIMIT)));
+        Wide short_by = wanted * (float)STEPS_PER_SECOND -
+                        wide_dot(batch_velocity(&motion, point, paired), batch->normal);
+        Wide push = first ? (Wide){0} : point->push;
+        Wide change = wide_keep(pushed, wide_max(short_by * point->normal_mass, -push));
+        point->push = push + change;
+        batch_kick(batch, &motion, point, wide_scale(batch->normal, change), paired);
+    }
+    batch_store(batch, OF_MOVER(travel), &motion, paired);
 }
 
 void solver_push_apart(Solver *solver) {
-    for (int pass = 0; pass < PUSH_PASSES; pass++) {
-        for (int i = 0; i < solver->point_count; i++) {
-            SolverPoint *point = solver->order[i];
-            if (pass == 0)
-                point->push = 0;
-            if (point->a->pushed || (point->b && point->b->pushed))
-                push_point(point);
+    for (int pass = 0; pass < PUSH_PASSES; pass++)
+        for (int i = 0; i < solver->batch_count; i++)
+            FOR_BATCH(push_batch, &solver->batches[i], pass == 0);
+}
+
+void solver_remember_loads(Solver *solver) {
+    for (const Batch *batch = solver->batches; batch < solver->batches + solver->batch_count;
+         batch++) {
+        for (int lane = 0; lane < batch->lane_count; lane++) {
+            const Constraint *constraint = batch->constraints[lane];
+            Contact *contact = &solver->pool->contacts[constraint->contact];
+            for (int i = 0; solver->movers[constraint->a].steady && i < contact->count; i++) {
+                const WideVec *impulse = &batch->points[i].impulse;
+                contact->points[i].impulse =
+                    (Packed){impulse->x[lane], impulse->y[lane], impulse->z[lane]};
+            }
         }
+    }
+}
+
+WIDE_INLINE void aim_rebounds(Batch *batch, bool paired) {
+    BatchMotion motion = batch_load(batch, OF_MOVER(velocity), paired);
+    WideMask hit = {0};
+    for (int i = 0; i < batch->point_count; i++)
+        hit |= (batch->points[i].approach > 0) & (batch->points[i].press > 0);
+    Wide settled = motion.a.stirred + motion.b.stirred + batch->tolerance;
+    batch->stale_at = wide_choose(hit, ALWAYS_STALE, settled);
+    for (int i = 0; wide_bits(hit) && i < batch->point_count; i++) {
+        BatchPoint *point = &batch->points[i];
+        /* Of a face that lands flat, two corners may take all the load; all four have arrived. */
+        Wide spare =
+            wide_dot(batch_velocity(&motion, point, paired), batch->normal) - point->target;
+        WideMask arrived =
+            hit & (point->approach > 0) & ((point->press > 0) | (spare < 2 * batch->tolerance));
+        /* It leaves at the end of this step, which a velocity lags by half a step. */
+        Wide rebound = batch->restitution * point->approach + batch->fall * 0.5f;
+        point->target = wide_choose(arrived, rebound, point->target);
     }
 }
 
 void solver_bounce(Solver *solver) {
-    for (SolverPoint *point = solver->points; point < solver->points + solver->point_count;
-         point++) {
-        if (point->approach == 0)
-            continue;
-        /* Of a face that lands flat, two corners may take all the load; all four have arrived. */
-        float spare = packed_dot(point_velocity(point) - point->target, point->normal);
-        if (solver_point_hit(point) || spare < 2 * point->tolerance) {
-            point->target = point->normal * point->rebound;
-            point->stale_at = STALE;
-        }
-    }
-    converge(solver, BOUNCE_PASSES);
+    for (int i = 0; i < solver->batch_count; i++)
+        FOR_BATCH(aim_rebounds, &solver->batches[i]);
+    converge(solver, pass_limit(solver) / 2);
 }

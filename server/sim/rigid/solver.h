@@ -1,57 +1,77 @@
-/* Finds the impulses at an island's contacts: sequential impulses with Coulomb friction. */
+/* Finds the impulses at contacts: sequential impulses with Coulomb friction. Contacts are coloured
+ * so that those of one colour share no moving body. The colours fix the order of the work, and
+ * within a colour any number can be solved at once. */
 #pragma once
 
 #include "contact.h"
 
+/* A body as the solver holds it. */
 typedef struct {
-    Packed arm_a, arm_b;
-    Packed normal;
-    Packed target; /* the least velocity along the normal */
-    Packed impulse;
-    PackedMatrix stick_mass; /* the impulse that stops a given motion of the point */
-    Packed normal_response;  /* the motion that a unit impulse along the normal gives */
-    Packed stale_at;         /* it is solved again once its bodies are stirred past this */
-    Body *a, *b;             /* b is NULL for what cannot move */
-    float tolerance;
-    float normal_mass, slide_mass;
-    float friction;
-    float gap;
-    float approach; /* the speed at which it would hit, if that is enough to bounce */
-    float rebound;  /* and then leave */
-    float push;     /* the impulse that undoes its overlap */
-} SolverPoint;
+    /* The last lane of the linear part sums the sizes of the changes to it: how much it has been
+     * stirred. */
+    Motion velocity;
+    /* How it moves in this step, which a rebound does not change. Here that lane is 1 if its island
+     * has an overlap to undo. */
+    Motion travel;
+    Packed diagonal; /* of the inverse inertia, then the inverse mass */
+    Packed products; /* the inverse inertia's xy, xz and yz, then the body's pace */
+    uint64_t colours;
+    bool steady; /* nothing in its island was hit */
+} Mover;
 
-/* A contact in the solver: its points are in a row. */
+/* The mover that stands for everything that cannot move. */
+#define STILL_MOVER 0
+
 typedef struct {
+    Packed normal; /* then the friction */
+    Packed apart;  /* from b's centre to a's, then the restitution */
     int contact;
-    int first, count;
+    int a, b;      /* movers */
+    int next;      /* of the same colour and size */
+    int hit_point; /* which took the hardest hit, or -1 */
+    float hit_speed;
 } Constraint;
 
+#define SOLVER_COLOURS 64
+
+typedef struct Batch Batch;
+
 typedef struct {
+    ContactPool *pool;
+    Mover *movers;
+    int mover_count;
     Constraint *constraints;
     int constraint_count;
-    SolverPoint *points;
-    int point_count;
-    SolverPoint **order, **stale;
-    size_t capacity; /* of constraints; the others hold that many full manifolds */
+    size_t constraint_capacity;
+    /* Lists of constraints by colour and number of points. Any that find no colour free go in the
+     * last row, and are solved one by one. */
+    int firsts[SOLVER_COLOURS][MANIFOLD_MAX_POINTS];
+    int colour_count;
+    Batch *batches;
+    int batch_count;
+    size_t batch_capacity;
 } Solver;
 
-void solver_finish(Solver *solver);
+/* Forgets the last step's bodies and contacts. `movers` must have room for all that will come. */
+STEP_LOCAL void solver_begin(Solver *solver);
 
-/* `index` is kept for the caller. */
-void solver_add(Solver *solver, const Contact *contact, int index, Body *a, Body *b,
-                Material material);
+/* Gives the body's mover. */
+STEP_LOCAL int solver_add_body(Solver *solver, const Body *body);
 
-/* Leaves the bodies with velocities that end the step with no contact crossed. */
-void solver_stop(Solver *solver);
+STEP_LOCAL void solver_add_contact(Solver *solver, int contact, int a, int b, Packed apart,
+                                   Material material);
 
-/* After solver_stop: adds to the bodies' `travel` what undoes their overlaps. */
-void solver_push_apart(Solver *solver);
+/* Gives the movers velocities that end the step with no contact crossed, and finds the hits. */
+STEP_LOCAL void solver_stop(Solver *solver);
 
-/* After solver_stop: whether the point was hit hard enough to bounce. */
-static inline bool solver_point_hit(const SolverPoint *point) {
-    return point->approach > 0 && !packed_is_zero(point->impulse);
-}
+/* Adds to the `travel` of the movers that ask for it what undoes their overlaps. */
+STEP_LOCAL void solver_push_apart(Solver *solver);
 
-/* After solver_stop: changes the velocities to those with which the bodies rebound. */
-void solver_bounce(Solver *solver);
+/* Stores the impulses of solver_stop in the contacts of the movers marked `steady`. */
+STEP_LOCAL void solver_remember_loads(Solver *solver);
+
+/* Then takes out what error is left in stacks, which passes alone are very slow to do. */
+STEP_LOCAL void solver_firm(Solver *solver);
+
+/* Changes the velocities to those with which the bodies rebound. */
+STEP_LOCAL void solver_bounce(Solver *solver);

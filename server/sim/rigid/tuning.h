@@ -3,6 +3,11 @@
 
 #include "world.h"
 
+/* Marks the functions of a step, which step_avx2.c compiles again for itself. */
+#ifndef STEP_LOCAL
+#define STEP_LOCAL
+#endif
+
 /* Points predicted to end the step this close are contacts, m. It covers what a neighbour's push
  * changes in a step, which for things at rest is gravity's 0.7 mm. */
 #define CONTACT_MARGIN 0.0003f
@@ -30,6 +35,9 @@
  * three steps leave the next fifteen with nothing to change. */
 #define DEAD_STILL_SHARE 0.125f
 #define DEAD_STILL_STEPS 6
+
+/* No point of a die that is under both speeds is faster than this, m/s. */
+#define FROZEN_PACE 0.005f
 
 /* What gravity adds to a speed in one step. */
 #define STEP_FALL (GRAVITY * STEP_SECONDS)

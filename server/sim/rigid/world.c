@@ -11,31 +11,40 @@ World *world_create(const WorldDef *def) {
         lanes_set(world->bound_normals, i, def->bounds[i].plane.normal);
         world->bound_offsets[i / LANE_COUNT][i % LANE_COUNT] = def->bounds[i].plane.offset;
     }
-    contact_pool_init(&world->contacts);
+    world->contacts.first_free = NO_CONTACT;
+    world->solver.pool = &world->contacts;
     return world;
 }
 
 void world_destroy(World *world) {
     if (!world)
         return;
-    contact_pool_finish(&world->contacts);
+    free(world->contacts.contacts);
     free(world->bodies);
     free(world->spheres);
-    free(world->island);
-    solver_finish(&world->solver);
+    free(world->unsearched);
+    free(world->touching);
+    free(world->island_ends);
+    free(world->solver.movers);
+    free(world->solver.constraints);
+    free(world->solver.batches);
     free(world->impacts);
     free(world);
 }
 
 static void grow(World *world) {
     int first = world->capacity;
-    size_t capacity = (size_t)(world->capacity = first ? 2 * first : LANE_COUNT);
+    size_t capacity = (size_t)(world->capacity = first ? 2 * first : WIDE_MAX_COUNT);
     world->bodies = alloc_resize(world->bodies, capacity, sizeof(Body));
-    world->spheres = alloc_resize(world->spheres, capacity / LANE_COUNT, sizeof(SweptSpheres));
-    world->island = alloc_resize(world->island, capacity, sizeof(Body *));
+    world->spheres = alloc_resize(world->spheres, capacity / WIDE_MAX_COUNT, sizeof(SweptSpheres));
+    world->unsearched = alloc_resize(world->unsearched, capacity / 64 + 1, sizeof(uint64_t));
+    world->touching = alloc_resize(world->touching, capacity, sizeof(Body *));
+    world->island_ends = alloc_resize(world->island_ends, capacity, sizeof(int));
+    world->solver.movers = alloc_resize(world->solver.movers, capacity + 1, sizeof(Mover));
     for (int slot = first; slot < world->capacity; slot++) {
-        world->bodies[slot] = (Body){.state = BODY_UNUSED};
-        world_sweep(world, &world->bodies[slot]);
+        world->bodies[slot].state = BODY_UNUSED;
+        world->bodies[slot].generation = 0;
+        world_hide(world, slot);
     }
 }
 
@@ -59,7 +68,7 @@ static Body *find_body(const World *world, BodyId id) {
 BodyId world_add_body(World *world, const BodyDef *def) {
     Body *body = take_slot(world);
     *body = (Body){
-        .inverse_mass = lanes_all(1 / def->solid->mass),
+        .inverse_mass = 1 / def->solid->mass,
         .solid = def->solid,
         .material = def->material,
         .state = def->fixed ? BODY_FIXED : BODY_AWAKE,
@@ -76,6 +85,7 @@ BodyId world_add_body(World *world, const BodyDef *def) {
         world->awake_count++;
     }
     world_sweep(world, body);
+    world->rearranged |= def->fixed;
     return (BodyId){(uint32_t)world_slot(world, body), body->generation};
 }
 
@@ -84,6 +94,7 @@ static void stop_moving(World *world, Body *body, BodyState state) {
     body->state = state;
     body->velocity = (Motion){0};
     body->checked = 0;
+    world->rearranged = true;
     contact_drop_stale(&world->contacts, body, world->step + 1);
     world_sweep(world, body);
 }
@@ -124,6 +135,7 @@ void world_fix_body(World *world, BodyId id) {
 void world_set_ghost(World *world, BodyId id, bool ghost) {
     Body *body = find_body(world, id);
     body->ghost = ghost;
+    world->rearranged = true;
     world_sweep(world, body);
     withdraw_support(world, body);
 }
@@ -143,7 +155,7 @@ BodyMotion world_body_motion(const World *world, BodyId id) {
         body->solid,
         body_pose(body),
         {unpack(body->velocity.linear - PACKED_Y * STEP_FALL), unpack(body->velocity.angular)},
-        body->inverse_mass[0],
+        body->inverse_mass,
         {inverse->x[0], inverse->y[1], inverse->z[2], inverse->y[0], inverse->z[0], inverse->z[1]},
     };
 }
@@ -158,18 +170,13 @@ void world_push_body(World *world, BodyId id, Velocity change) {
 }
 
 void world_step(World *world) {
-    Body *end = world->bodies + world->slot_count;
-    world->step++;
-    world->impact_count = 0;
-    for (Body *body = world->bodies; body < end; body++)
-        if (body->state == BODY_AWAKE)
-            island_ready_body(world, body);
-    for (Body *body = world->bodies; body < end; body++) {
-        if (body->state == BODY_AWAKE && body->joined_step != world->step) {
-            island_gather(world, body);
-            island_advance(world);
-        }
+#ifdef __x86_64__
+    if (!world->def.narrow && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+        step_avx2(world);
+        return;
     }
+#endif
+    step_run(world);
 }
 
 int world_awake_count(const World *world) {

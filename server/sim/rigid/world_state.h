@@ -2,11 +2,11 @@
 #pragma once
 
 #include "solver.h"
+#include "wide.h"
 
-/* Spheres that hold four bodies throughout the step. An unused slot's is nowhere. */
+/* Spheres that hold some bodies throughout the step. */
 typedef struct {
-    Vec3Lanes centre;
-    Lanes radius;
+    float x[WIDE_MAX_COUNT], y[WIDE_MAX_COUNT], z[WIDE_MAX_COUNT], radius[WIDE_MAX_COUNT];
 } SweptSpheres;
 
 #define BOUND_GROUPS LANE_GROUPS(WORLD_MAX_BOUNDS)
@@ -19,12 +19,16 @@ struct World {
     Body *bodies;
     SweptSpheres *spheres;
     int slot_count; /* every slot from here on is unused */
-    int capacity;   /* of bodies, spheres and the island; a multiple of LANE_COUNT */
+    int capacity;   /* of all that is kept for each body; a multiple of WIDE_MAX_COUNT */
     int awake_count;
+    bool rearranged; /* since the last step, in a way that frozen bodies' contacts do not show */
+    uint64_t *unsearched; /* a bit for each body whose neighbours this step has yet to find */
     ContactPool contacts;
 
-    /* Bodies that touch one another, and their contacts. Only one island exists at a time. */
-    Body **island;
+    /* The bodies that have contacts in this step, island by island. */
+    Body **touching;
+    int touching_count;
+    int *island_ends;
     int island_count;
     Solver solver;
 
@@ -36,23 +40,34 @@ static inline int world_slot(const World *world, const Body *body) {
     return (int)(body - world->bodies);
 }
 
+static inline void world_set_sphere(World *world, int slot, Packed centre, float radius) {
+    SweptSpheres *group = &world->spheres[(unsigned)slot / WIDE_MAX_COUNT];
+    unsigned lane = (unsigned)slot % WIDE_MAX_COUNT;
+    group->x[lane] = centre[0];
+    group->y[lane] = centre[1];
+    group->z[lane] = centre[2];
+    group->radius[lane] = radius;
+}
+
+/* Gives a slot a sphere that meets no other. */
+static inline void world_hide(World *world, int slot) {
+    world_set_sphere(world, slot, (Packed){0}, NAN);
+}
+
 /* Sets a body's swept sphere from its pose and velocity. */
 static inline void world_sweep(World *world, const Body *body) {
-    unsigned slot = (unsigned)world_slot(world, body);
-    SweptSpheres *group = &world->spheres[slot / LANE_COUNT];
     Packed half_way = body->velocity.linear * (STEP_SECONDS / 2);
-    lanes_set(&group->centre, slot % LANE_COUNT, unpack(body->position + half_way));
-    group->radius[slot % LANE_COUNT] =
-        body->state == BODY_UNUSED || body->ghost
-            ? NAN
-            : body->solid->radius + packed_length(half_way) + CONTACT_MARGIN / 2;
+    float radius = body->solid->radius + packed_length(half_way) + CONTACT_MARGIN / 2;
+    world_set_sphere(world, world_slot(world, body), body->position + half_way,
+                     body->state == BODY_UNUSED || body->ghost ? NAN : radius);
 }
 
 /* Readies an awake body for the step: gravity, its contacts with the bounds, and its sphere. */
-void island_ready_body(World *world, Body *body);
+STEP_LOCAL void island_ready_body(World *world, Body *body);
 
-/* Makes the island that a ready body is in, waking all that it touches. */
-void island_gather(World *world, Body *first);
+/* Finds the island that a ready body is in, waking all that it touches, and hands it to the solver.
+ * False if the body touches nothing. */
+STEP_LOCAL bool island_gather(World *world, Body *first);
 
-/* Moves the island through the step, and puts it to sleep if all of it is at rest. */
-void island_advance(World *world);
+STEP_LOCAL void step_run(World *world);
+void step_avx2(World *world);

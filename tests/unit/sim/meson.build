@@ -1,0 +1,1 @@
+unit_tests += [['rigid', files('test_rigid.c'), [roll]]]

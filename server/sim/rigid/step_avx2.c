@@ -1,0 +1,20 @@
+/* The whole step again, compiled for AVX2, with eight contacts to a batch. */
+#define STEP_LOCAL static __attribute__((unused))
+
+// NOLINTBEGIN(bugprone-suspicious-include): one source, so that the two builds cannot differ
+#include "batch.c"
+#include "body.c"
+#include "clip.c"
+#include "collide_hulls.c"
+#include "collide_plane.c"
+#include "contact.c"
+#include "island_gather.c"
+#include "manifold.c"
+#include "separation.c"
+#include "solver.c"
+#include "step.c"
+// NOLINTEND(bugprone-suspicious-include)
+
+void step_avx2(World *world) {
+    step_run(world);
+}
