@@ -43,6 +43,7 @@ def test_a_roll_typed_in_one_window_is_shown_by_both(server, open_window):
     path = "/v1/rooms/" + invite.rsplit("/", 1)[1]
     token = server.post(path + "/players", {"name": "Cy", "role": "watcher"}).ok(201)["token"]
     roll, = wait_until(lambda: server.get(path + "/rolls", token=token).json["rolls"])
+    dice = sorted(roll["dice"], key=lambda die: die["bodies"][0]["id"])  # as they are drawn
     for window in (ana, ben):
         assert window.see("result")["text"] == str(roll["total"])
         frame = window.settle()
@@ -50,9 +51,9 @@ def test_a_roll_typed_in_one_window_is_shown_by_both(server, open_window):
         assert roll["text"].startswith(window.see("roll")["text"])
         assert "signed" in window.texts(None)
         assert top_faces(frame, server) == reported_faces(roll)
-        assert [die["dim"] for die in frame["dice"]] == [1 - d["kept"] for d in roll["dice"]]
+        assert [die["dim"] for die in frame["dice"]] == [1 - d["kept"] for d in dice]
         assert [die["glow"] for die in frame["dice"]] == [
-            d["kept"] and d["value"] == d["sides"] for d in roll["dice"]]
+            d["kept"] and d["value"] == d["sides"] for d in dice]
         assert_no_result_while_dice_move(window)
 
     # The pixels agree with the trace: Ana's colour is where each kept die is said to be.
@@ -65,11 +66,12 @@ def test_a_roll_typed_in_one_window_is_shown_by_both(server, open_window):
         vivid = (patch.argmax(axis=2) == colour.argmax()) & (numpy.ptp(patch, axis=2) > 70)
         assert (vivid.mean() > 0.15) == (die["dim"] == 0)
 
-    d20 = ana.frames[-1]["dice"][-1]
+    d20, = (die for die in ana.frames[-1]["dice"] if die["shape"] == "d20")
     ana.xdotool("mousemove", d20["x"], d20["y"])
     assert ana.see("hover")["text"] == f"d20: {roll['dice'][-1]['value']}"
     ana.press("i")
-    ana.see(None, "-1.000")
+    ana.see(None, "angle")
+    assert sum(text.endswith("°") for text in ana.texts(None)) == 20
     ana.point("roll", "2d6")
     ana.click("receipt")
     ana.see("toast", "Receipt copied")
