@@ -2,7 +2,7 @@
 #pragma once
 
 #include "solver.h"
-#include "wide.h"
+#include "wide_lanes.h"
 
 /* The bodies on one side of a batch's contacts. */
 typedef struct {

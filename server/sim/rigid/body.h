@@ -31,6 +31,8 @@ typedef struct {
     bool frozen;
     bool supported; /* in the last step it leant on something, and did not bounce */
     int rest_steps;
+    int caught_steps; /* since it was last far from `caught_at` */
+    Packed caught_at, caught_rotation;
     float pace;    /* about the speed of its fastest point as the step began */
     float overlap; /* its deepest in this step */
     float checked; /* how far the bounds will hold it back in this step */

@@ -39,9 +39,24 @@ static inline bool count_rest(Body *body) {
     return body->rest_steps == REST_STEPS;
 }
 
+static inline bool count_caught(Body *body) {
+    /* A small turn moves a quaternion by half its angle. */
+    Packed moved = body->position - body->caught_at;
+    Packed turned = (body->rotation - body->caught_rotation) * (2 * body->solid->radius);
+    bool near = packed_dot(moved, moved) + packed_dot(turned, turned) < CAUGHT_REACH * CAUGHT_REACH;
+    LaneMask keep = (LaneMask){0} - (int)near;
+    body->caught_at = lanes_choose(keep, body->caught_at, body->position);
+    body->caught_rotation = lanes_choose(keep, body->caught_rotation, body->rotation);
+    body->caught_steps = near * (body->caught_steps + (body->caught_steps < CAUGHT_STEPS));
+    return body->caught_steps == CAUGHT_STEPS;
+}
+
 static void put_to_sleep(World *world, Body *body) {
     body->state = BODY_ASLEEP;
     body->velocity = (Motion){0};
+    /* A sleeper that is nudged gets some time to show whether it is leaving. */
+    body->caught_steps = body->caught_steps < CAUGHT_STEPS - REST_STEPS ? body->caught_steps
+                                                                        : CAUGHT_STEPS - REST_STEPS;
     world_sweep(world, body);
     world->awake_count--;
 }
@@ -130,7 +145,8 @@ static void advance_island(World *world, Island island) {
             body->pace < FROZEN_PACE && body->overlap < REST_OVERLAP && unrest(&travel) < 1;
         if (!body->frozen)
             body_advance(body, &travel);
-        at_rest &= count_rest(body);
+        bool caught = count_caught(body);
+        at_rest &= count_rest(body) || caught;
     }
     for (int i = 0; at_rest && i < island.count; i++)
         put_to_sleep(world, island.bodies[i]);

@@ -36,6 +36,11 @@
 #define DEAD_STILL_SHARE 0.125f
 #define DEAD_STILL_STEPS 6
 
+/* A chip much smaller than a die can rattle for ever, or stay pinched. One that has got no farther
+ * than this in a second may sleep too, though it is not at rest, m. */
+#define CAUGHT_REACH 0.0015f
+#define CAUGHT_STEPS STEPS_PER_SECOND
+
 /* No point of a die that is under both speeds is faster than this, m/s. */
 #define FROZEN_PACE 0.005f
 

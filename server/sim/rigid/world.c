@@ -115,7 +115,7 @@ static void withdraw_support(World *world, const Body *body) {
         float reach = body->solid->radius + other->solid->radius + CONTACT_MARGIN;
         if (packed_length(body->position - other->position) <= reach) {
             wake(world, other);
-            other->rest_steps = 0;
+            other->rest_steps = other->caught_steps = 0;
         }
     }
 }
@@ -143,7 +143,7 @@ void world_set_ghost(World *world, BodyId id, bool ghost) {
 void world_wake_body(World *world, BodyId id) {
     Body *body = find_body(world, id);
     wake(world, body);
-    body->rest_steps = 0;
+    body->rest_steps = body->caught_steps = 0;
 }
 
 BodyMotion world_body_motion(const World *world, BodyId id) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "solver.h"
-#include "wide.h"
+#include "wide_lanes.h"
 
 /* Spheres that hold some bodies throughout the step. */
 typedef struct {
