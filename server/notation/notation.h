@@ -38,5 +38,5 @@ const char *notation_warning(const Notation *notation, size_t index);
 /* Whether `@name` would be read as one whole name. If not, a PROBLEM_BAD_REQUEST. */
 bool notation_check_macro_name(const char *name, Problem *problem);
 
-/* The name in lower case, to free(). Names with the same key are the same macro. */
+/* The name in lower case and NFC, to free(). Names with the same key are the same macro. */
 char *notation_macro_key(const char *name);

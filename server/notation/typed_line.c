@@ -1,5 +1,6 @@
 #include "typed_line.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -143,10 +144,15 @@ Quote typed_line_quote(const TypedLine *line, int start, int end) {
 }
 
 void typed_line_name(const TypedLine *line, int start, int end, Buffer *out) {
+    Buffer lower = {0};
     for (int at = start; at < end; at++) {
         char bytes[UTF8_MAX_BYTES];
-        buffer_append(out, bytes, spell(line, at, true, bytes));
+        buffer_append(&lower, bytes, spell(line, at, true, bytes));
     }
+    char *composed = text_composed(buffer_text(&lower));
+    buffer_append_text(out, composed);
+    free(composed);
+    buffer_finish(&lower);
 }
 
 void typed_line_rest(const TypedLine *line, int start, Buffer *out) {

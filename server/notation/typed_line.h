@@ -38,7 +38,7 @@ bool typed_line_read(TypedLine *line, const char *typed, Problem *problem);
 /* A stretch of the folded text, for a message. A long one loses its middle. */
 Quote typed_line_quote(const TypedLine *line, int start, int end);
 
-/* Appends a stretch as a macro's name: folded, and lower case in every script. */
+/* Appends a stretch as a macro's name: folded, lower case in every script, and in NFC. */
 void typed_line_name(const TypedLine *line, int start, int end, Buffer *out);
 
 /* Appends everything from `start` on as it was typed, trimmed, and safe to print. */

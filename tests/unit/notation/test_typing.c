@@ -241,6 +241,14 @@ static const char *const saved[] = {
     "stats", "6#4d6kh3",       "bad",  "1d6 x2",     "ping", "@pong",
     "pong",  "1+@ping",        "hush", "/gr @hit",   NULL};
 
+TEST(a_macros_name_is_the_same_however_its_accents_are_spelled) {
+    Macros macros = macros_from((const char *const[]){"\u00e9p\u00e9e", "1d8", NULL});
+    assert_reads("@E\u0301pe\u0301e+1", &macros, "(1d8)+1", "");
+    char *key = notation_macro_key("E\u0301p\u00c9e");
+    assert_string_equal(key, "\u00e9p\u00e9e");
+    free(key);
+}
+
 TEST(a_macro_is_read_as_if_in_brackets) {
     Macros macros = macros_from(saved);
     assert_reads("10-@HIT", &macros, "10-(1d20+5)", "");
@@ -301,6 +309,7 @@ int main(void) {
         cmocka_unit_test(a_refusal_points_at_the_fault_and_says_what_to_write),
         cmocka_unit_test(the_length_limit_counts_characters_as_typed_and_as_written_out),
         cmocka_unit_test(brackets_go_as_deep_as_the_length_allows),
+        cmocka_unit_test(a_macros_name_is_the_same_however_its_accents_are_spelled),
         cmocka_unit_test(a_macro_is_read_as_if_in_brackets),
         cmocka_unit_test(a_macro_that_is_the_whole_roll_brings_its_repeats_and_comment),
         cmocka_unit_test(a_fault_in_a_macro_is_placed_at_its_use_and_names_it),
