@@ -27,8 +27,8 @@ struct Request {
     int ref;
     RequestKind kind;
     RequestState state;
-    Buffer text; /* a path, or a command without its closing brace */
-    char key[NONCE_SIZE];
+    Buffer text;          /* a path, or a command without its closing brace */
+    char key[NONCE_SIZE]; /* empty if the command has its own */
     Stake stake;
     bool staked;
     char *canonical; /* of a roll, if this client can tell */
@@ -64,17 +64,18 @@ static void send_command(Session *session, Request *request) {
         json_text(&body, "nonce", request->stake.nonce);
         json_text(&body, "commitment", request->stake.commitment);
     }
-    if (live) {
+    const char *key = *request->key ? request->key : NULL;
+    if (live)
         json_integer(&body, "ref", request->ref);
-        json_text(&body, "key", request->key);
-    }
+    if (live && key)
+        json_text(&body, "key", key);
     json_close(&body, '}');
     if (live)
         transport_send(session->transport, session->feed.call, body.data);
     else
         request->call = session_call(session, (CallDef){.method = "POST",
                                                         .path = "/commands",
-                                                        .key = request->key,
+                                                        .key = key,
                                                         .body = body.data,
                                                         .delay = retry_delay(request->failures)});
     buffer_finish(&body);
@@ -212,11 +213,28 @@ static Request *add_request(Session *session, RequestKind kind, const char *text
     return request;
 }
 
-/* One that spends the sender's own commitment, and leaves the nonce to this client. */
+/* Takes out what would clash with the members that are added on sending. */
+static void clear_envelope(cJSON *command, Buffer *text) {
+    static const char *const names[] = {"key", "nonce", "commitment", "as"};
+    int members = cJSON_GetArraySize(command);
+    cJSON_DeleteItemFromObjectCaseSensitive(command, "ref");
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (cJSON_IsNull(json_get(command, names[i])))
+            cJSON_DeleteItemFromObjectCaseSensitive(command, names[i]);
+    if (cJSON_GetArraySize(command) == members)
+        return;
+    char *printed = alloc_checked(cJSON_PrintUnformatted(command));
+    buffer_truncate(text, 0);
+    buffer_append_text(text, printed);
+    free(printed);
+}
+
+/* One that spends the sender's own commitment, and leaves the nonce to this client. With a key of
+ * its own it must be the same each time that it is sent, so it gets none. */
 static bool is_plain_roll(const cJSON *command) {
     return json_text_is(command, "type", "roll") && !json_get(command, "as") &&
-           !json_get(command, "nonce") && !json_get(command, "commitment") &&
-           !json_text_is(command, "on", "table");
+           !json_get(command, "key") && !json_get(command, "nonce") &&
+           !json_get(command, "commitment") && !json_text_is(command, "on", "table");
 }
 
 static bool read_command(const char *command, Request *request, Problem *problem) {
@@ -225,6 +243,10 @@ static bool read_command(const char *command, Request *request, Problem *problem
     if (!json)
         return false;
     bool is_object = cJSON_IsObject(json);
+    if (is_object)
+        clear_envelope(json, &request->text);
+    if (json_get(json, "key"))
+        *request->key = '\0';
     if (is_plain_roll(json)) {
         request->kind = REQUEST_ROLL;
         request->canonical = plain_sum_canonical(json_get_text(json, "notation", ""));

@@ -4,6 +4,7 @@ import json
 import re
 import socket
 
+import jwt
 import pytest
 
 from cli_user import User
@@ -117,6 +118,16 @@ def test_send_gives_the_result_or_the_refusal(user, room):
     assert user.run("send", '{"type":"roll","notation":"@hit"}').json["name"] == "login"
     assert "gm" in user.run("send", '{"type":"room.set","closed":true}', status=1).err
     assert "JSON object" in user.run("send", "[]", status=1).err
+
+
+def test_send_takes_a_commands_own_key_and_nulls_as_missing(user, room):
+    user.run("join", room.invite)
+    keyed = json.dumps({"type": "roll", "notation": "d20", "key": "turn-1", "ref": 7})
+    assert user.run("send", keyed).json == user.run("send", keyed).json
+    unset = json.dumps({"type": "roll", "notation": "d20", "nonce": None, "as": None, "key": None})
+    roll = user.run("send", unset).json
+    nonce = jwt.decode(roll["receipt"], options={"verify_signature": False})["nonce"]
+    assert (roll["n"], len(nonce)) == (2, 32)
 
 
 def test_a_create_token_is_asked_for(user, middleman):
