@@ -89,6 +89,27 @@ static void respond_to_new_room(void *context, const Reply *reply) {
     respond(request, reply);
 }
 
+/* Most libraries write a query's spaces as +, which is a plus here. */
+static void respond_to_query(void *context, const Reply *reply) {
+    const Request *request = context;
+    Reply hinted = *reply;
+    Problem problem;
+    if (reply->problem && reply->problem->code == PROBLEM_BAD_NOTATION &&
+        strchr(buffer_text(&request->target), '+')) {
+        problem_set(&problem, PROBLEM_BAD_NOTATION,
+                    "%s (in a URL + is a plus: write a space as %%20)", reply->problem->message);
+        problem.at = reply->problem->at;
+        hinted.problem = &problem;
+    }
+    respond(context, &hinted);
+}
+
+static void serve_query_roll(Request *request, Ask *ask) {
+    const Api *api = request->context;
+    ask->caller.reply = respond_to_query;
+    rooms_roll_outside(api->rooms, ask);
+}
+
 static void serve_new_room(Request *request, Ask *ask) {
     const Api *api = request->context;
     ask->caller.reply = respond_to_new_room;
@@ -130,7 +151,7 @@ static const char *const stats_parameters[] = {"player", NULL};
 
 static const Route routes[] = {
     {"GET", "/healthz", .document = DOCUMENT_HEALTH},
-    {"GET", "/v1/roll", rooms_roll_outside, roll_parameters},
+    {"GET", "/v1/roll", .parameters = roll_parameters, .serve = serve_query_roll},
     {"POST", "/v1/roll", rooms_roll_outside},
     {"POST", "/v1/rooms/{room}/rolls", rooms_roll},
     {"GET", "/v1/rooms/{room}/rolls", rooms_list_rolls, page_parameters},

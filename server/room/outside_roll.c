@@ -30,7 +30,9 @@ static bool advance(Task *task) {
     if (!roll)
         return false;
     if (roll->tally->void_reason) {
-        problem_set(&task->problem, PROBLEM_OVER_LIMIT, "%s", roll->tally->void_reason);
+        problem_set(&task->problem, PROBLEM_OVER_LIMIT,
+                    "the dice led to %s, so there is no total: change the notation",
+                    roll->tally->void_reason);
     } else {
         Buffer *out = task_out(task);
         json_open(out, NULL, '{');
