@@ -1,0 +1,159 @@
+/* Seeded cuts of cuts, each judged by sums that owe nothing to the slicer. */
+#include "alloc.h"
+#include "cut.h"
+#include "mesh_checks.h"
+#include "specimens.h"
+#include "wide.h"
+
+#define DEEPEST 12
+
+typedef struct {
+    uint64_t seed;
+    Plane (*choose_plane)(uint64_t *seed, const Mesh *mesh);
+    void (*check_piece)(const Mesh *mesh);
+    bool caps_lie_flat; /* they need not, where a surface passes through itself */
+    int made;
+} Trial;
+
+/* Each triangle's part in front spans a cone with a point of the plane; a cap would add nothing. */
+static double volume_in_front(const Mesh *mesh, Plane plane) {
+    Wide normal = widen(plane.normal), apex = wide_add_scaled((Wide){0}, normal, plane.offset);
+    double volume = 0;
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        Wide kept[4];
+        int count = 0;
+        for (int corner = 0; corner < 3; corner++) {
+            Wide a = wide_sub(widen(mesh->points[mesh_corner(mesh, i, corner)]), apex);
+            Wide b = wide_sub(widen(mesh->points[mesh_corner(mesh, i, (corner + 1) % 3)]), apex);
+            double from = wide_dot(a, normal), to = wide_dot(b, normal);
+            if (from > 0)
+                kept[count++] = a;
+            if ((from > 0) != (to > 0))
+                kept[count++] = wide_add_scaled(a, wide_sub(b, a), from / (from - to));
+        }
+        for (int k = 2; k < count; k++)
+            volume += wide_dot(kept[0], wide_cross(kept[k - 1], kept[k])) / 6;
+    }
+    return volume;
+}
+
+/* The area of cut faces that are wound against their own normals, in m². */
+static double folded_area(const Mesh *mesh) {
+    double area = 0;
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        Vec3 normal = mesh->vertices[mesh->triangles[i].vertices[0]].normal;
+        double facing = wide_dot(wide_normal(mesh_triangle(mesh, i)), widen(normal)) / 2;
+        area -= mesh->triangles[i].material == MESH_CUT_FACE && facing < 0 ? facing : 0;
+    }
+    return area;
+}
+
+/* Cuts, then goes on with one of the pieces. Returns the volume of all that it ends as. */
+static double cut_down(Trial *trial, const Mesh *mesh, int depth) {
+    double whole = mesh_volume(mesh), sum = 0, in_front = 0;
+    if (depth == DEEPEST)
+        return whole;
+    Plane plane = trial->choose_plane(&trial->seed, mesh);
+    double expected = volume_in_front(mesh, plane);
+    Cut cut;
+    if (!cut_mesh(&cut, mesh, plane)) {
+        assert_true(fmin(expected, whole - expected) < CUBIC_MM);
+        return cut_down(trial, mesh, depth + 1);
+    }
+    trial->made++;
+    /* A piece is followed as often as it is large, or most runs would soon end in dust. */
+    double mark = seeded_between(&trial->seed, 0, 1) * whole;
+    for (size_t i = 0; i < cut.count; i++) {
+        const Mesh *piece = &cut.pieces[i].mesh;
+        trial->check_piece(piece);
+        if (trial->caps_lie_flat)
+            assert_near(folded_area(piece), 0, 1e-9);
+        double volume = mesh_volume(piece);
+        in_front += cut.pieces[i].in_front ? volume : 0;
+        sum += mark >= 0 && mark < volume ? cut_down(trial, piece, depth + 1) : volume;
+        mark -= volume;
+    }
+    assert_near(in_front, expected, CUBIC_MM / 2 + 1e-5 * whole);
+    assert_near(sum / whole, 1, 1e-4);
+    cut_finish(&cut);
+    return sum;
+}
+
+static void cut_every_sample(Trial trial, int cuts) {
+    for (Sample sample = 0; sample < SAMPLE_COUNT; sample++) {
+        Mesh mesh = sample_mesh(sample);
+        while (trial.made < cuts * (int)(sample + 1) / SAMPLE_COUNT)
+            cut_down(&trial, &mesh, 0);
+        mesh_finish(&mesh);
+    }
+}
+
+TEST(random_cuts_of_every_shape_give_closed_pieces_that_add_up) {
+    cut_every_sample((Trial){1, seeded_plane, assert_solid, true}, sample_size(1000, 10000));
+}
+
+static Vec3 seeded_point(uint64_t *seed, const Mesh *mesh) {
+    return mesh->points[seeded_below(seed, (int)mesh->point_count)];
+}
+
+/* On a face, along an edge, or through a vertex and square to an axis. */
+static Plane tied_plane(uint64_t *seed, const Mesh *mesh) {
+    Triangle t = mesh_triangle(mesh, seeded_below(seed, (int)mesh->triangle_count));
+    int kind = seeded_below(seed, 6);
+    t.c = kind == 1 || kind == 2 ? seeded_point(seed, mesh) : t.c;
+    t.b = kind == 2 ? seeded_point(seed, mesh) : t.b;
+    Vec3 normal = kind < 3 ? wide_direction(wide_normal(t)) : (Vec3){kind == 3, kind == 4, kind == 5};
+    normal = vec3_length(normal) > 0 ? normal : VEC3_UP;
+    return (Plane){normal, vec3_dot(normal, t.a)};
+}
+
+/* A plane that grazes a hollow can leave a wall of no thickness, where four triangles meet. */
+static void assert_closed(const Mesh *mesh) {
+    assert_int_equal(mesh_open_edges(mesh), 0);
+    assert_true(mesh_volume(mesh) > 0);
+}
+
+TEST(so_do_cuts_through_vertices_along_edges_and_on_faces) {
+    cut_every_sample((Trial){2, tied_plane, assert_closed, true}, sample_size(700, 10000));
+}
+
+TEST(so_do_cuts_of_shells_that_pass_through_each_other) {
+    Trial trial = {3, seeded_plane, assert_closed, false};
+    Soup soup = {0};
+    const Sample samples[] = {SAMPLE_BOX, SAMPLE_U, SAMPLE_CYLINDER, SAMPLE_TORUS, SAMPLE_BLADE};
+    for (size_t i = 0; i < COUNT_OF(samples); i++)
+        soup_pour(&soup, sample_mesh(samples[i]), seeded_vec3(&trial.seed, 0.03f), i % 2);
+    Mesh mesh = soup_take_in(&soup);
+    while (trial.made < sample_size(100, 2000))
+        cut_down(&trial, &mesh, 0);
+    mesh_finish(&mesh);
+}
+
+TEST(a_plate_full_of_holes_is_capped_round_each) {
+    enum { HOLES = 6 };
+    Trial trial = {4, tied_plane, assert_closed, true};
+    Soup soup = {0};
+    Mesh plate = sample_mesh(SAMPLE_BOX), hole = specimen_u();
+    mesh_fit(&hole, (Vec3){0.006f, 0.03f, 0.006f});
+    soup_add_mesh(&soup, &plate, (Vec3){0}, false);
+    for (int i = 0; i < HOLES * HOLES; i++) {
+        int column = i % HOLES, row = i / HOLES;
+        soup_add_mesh(&soup, &hole, (Vec3){0.008f * column - 0.02f, 0, 0.008f * row - 0.02f}, true);
+    }
+    Mesh mesh = soup_take_in(&soup);
+    while (trial.made < sample_size(150, 3000))
+        cut_down(&trial, &mesh, 0);
+    mesh_finish(&mesh);
+    mesh_finish(&plate);
+    mesh_finish(&hole);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_cuts_of_every_shape_give_closed_pieces_that_add_up),
+        cmocka_unit_test(so_do_cuts_through_vertices_along_edges_and_on_faces),
+        cmocka_unit_test(so_do_cuts_of_shells_that_pass_through_each_other),
+        cmocka_unit_test(a_plate_full_of_holes_is_capped_round_each),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
