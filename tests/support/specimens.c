@@ -6,6 +6,7 @@
 #include "alloc.h"
 #include "cut.h"
 #include "fill.h"
+#include "groups.h"
 #include "shapes.h"
 
 /* Grid steps to a metre, for outlines within half a metre of the origin. */
@@ -70,13 +71,15 @@ Mesh specimen_prism(const Vec2 *outline, int count, float depth) {
         edges[i] = (SpotEdge){i, (i + 1) % count};
         add_quad(&soup, lift(from, 0), lift(to, 0), lift(to, depth), lift(from, depth));
     }
-    SpotTriangles end = fill_loops(spots, count, edges, count);
+    uint32_t *merged = groups_create(count);
+    SpotTriangles end = fill_loops(spots, merged, edges, count);
     for (size_t i = 0; i < end.count; i += 3) {
         Vec2 a = outline[end.spots[i]], b = outline[end.spots[i + 1]], c = outline[end.spots[i + 2]];
         soup_add(&soup, (Triangle){lift(a, depth), lift(b, depth), lift(c, depth)});
         soup_add(&soup, (Triangle){lift(a, 0), lift(c, 0), lift(b, 0)});
     }
     free(end.spots);
+    free(merged);
     free(spots);
     free(edges);
     return soup_take_in(&soup);

@@ -41,10 +41,7 @@ static int64_t corner_turn(const RingCorner *corners, uint32_t corner) {
 
 bool ring_opens_toward(const RingCorner *corners, uint32_t corner, Spot toward) {
     const RingCorner *at = &corners[corner];
-    bool past_incoming = spot_turn(corners[at->previous].at, at->at, toward) > 0;
-    bool past_outgoing = spot_turn(at->at, corners[at->next].at, toward) > 0;
-    return corner_turn(corners, corner) > 0 ? past_incoming && past_outgoing
-                                            : past_incoming || past_outgoing;
+    return spot_opens_toward(corners[at->previous].at, at->at, corners[at->next].at, toward);
 }
 
 static Spot cell_at(const Clipper *clipper, int64_t x, int64_t y) {

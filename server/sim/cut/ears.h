@@ -22,6 +22,14 @@ static inline bool spot_same(Spot a, Spot b) {
     return a.x == b.x && a.y == b.y;
 }
 
+/* Whether `toward` lies strictly within the angle on the left of a path that bends at `at`. */
+static inline bool spot_opens_toward(Spot from, Spot at, Spot to, Spot toward) {
+    bool past_incoming = spot_turn(from, at, toward) > 0;
+    bool past_outgoing = spot_turn(at, to, toward) > 0;
+    return spot_turn(from, at, to) > 0 ? past_incoming && past_outgoing
+                                       : past_incoming || past_outgoing;
+}
+
 /* One place in a ring. A bridge to a hole visits each of its two spots twice. */
 typedef struct {
     Spot at;

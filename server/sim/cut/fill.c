@@ -5,8 +5,13 @@
 
 #include "alloc.h"
 #include "delaunay.h"
+#include "groups.h"
+#include "pair_map.h"
 
 #define NO_CORNER UINT32_MAX
+
+/* How far the rounding of floats can put a corner through an edge that it touches, on the grid. */
+#define ROUNDING (SPOT_RANGE * 1e-7)
 
 /* Its corners are a run of the list, until holes are bridged into it. */
 typedef struct {
@@ -33,7 +38,9 @@ static void close_loop(Rings *rings, uint32_t first) {
         corners[i].previous = i == first ? end - 1 : i - 1;
         corners[i].next = i + 1 == end ? first : i + 1;
         loop.area += (double)spot_turn(start, at, corners[corners[i].next].at);
-        loop.rightmost = at.x > loop.right ? i : loop.rightmost;
+        if (at.x > loop.right ||
+            (at.x == loop.right && ring_opens_toward(corners, i, (Spot){at.x + 1, at.y})))
+            loop.rightmost = i;
         loop.right = corners[loop.rightmost].at.x;
         loop.top = at.y > loop.top ? at.y : loop.top;
         loop.bottom = at.y < loop.bottom ? at.y : loop.bottom;
@@ -41,28 +48,61 @@ static void close_loop(Rings *rings, uint32_t first) {
     APPEND(rings->loops, rings->loop_count, rings->loop_capacity, loop);
 }
 
-static void chain_loops(Rings *rings, const Spot *spots, size_t spot_count, const SpotEdge *edges,
-                        size_t edge_count) {
-    /* The unused edges that leave each spot, as a list of indices plus one. */
-    uint32_t *leaving = ALLOC(uint32_t, spot_count), *others = ALLOC(uint32_t, edge_count);
-    for (uint32_t i = 0; i < edge_count; i++) {
-        others[i] = leaving[edges[i].from];
-        leaving[edges[i].from] = i + 1;
+typedef struct {
+    const Spot *spots;
+    const SpotEdge *edges;
+    PairMap leaving; /* from each place, the first of a list of edges */
+    uint32_t *others;
+    bool *used;
+} Chain;
+
+/* The edge that follows another: where loops touch, the one that keeps to the same wedge of the
+ * inside. An edge of no length has no direction, so next to one a loop keeps to its own spots. */
+static uint32_t edge_after(const Chain *chain, uint32_t edge) {
+    const SpotEdge *edges = chain->edges;
+    Spot from = chain->spots[edges[edge].from], at = chain->spots[edges[edge].to];
+    uint32_t best = NO_CORNER, own = NO_CORNER;
+    bool blind = spot_same(from, at);
+    for (uint32_t i = *pair_map_find(&chain->leaving, at.x, at.y); i != NO_CORNER;
+         i = chain->others[i]) {
+        Spot to = chain->spots[edges[i].to];
+        blind |= spot_same(to, at);
+        if (chain->used[i])
+            continue;
+        own = edges[i].from == edges[edge].to ? i : own;
+        if (best == NO_CORNER || spot_opens_toward(from, at, chain->spots[edges[best].to], to))
+            best = i;
     }
-    for (uint32_t start = 0; start < spot_count; start++)
-        while (leaving[start]) {
-            uint32_t first = (uint32_t)rings->corner_count, spot = start;
-            do {
-                APPEND(rings->corners, rings->corner_count, rings->corner_capacity,
-                       (RingCorner){spots[spot], spot});
-                uint32_t edge = leaving[spot] - 1;
-                leaving[spot] = others[edge];
-                spot = edges[edge].to;
-            } while (spot != start);
-            close_loop(rings, first);
+    return blind && own != NO_CORNER ? own : best;
+}
+
+static void chain_loops(Rings *rings, const Spot *spots, uint32_t *merged, const SpotEdge *edges,
+                        size_t edge_count) {
+    Chain chain = {spots, edges, {0}, ALLOC(uint32_t, edge_count), ALLOC(bool, edge_count)};
+    for (uint32_t i = 0; i < edge_count; i++) {
+        Spot at = spots[edges[i].from];
+        uint32_t *first = pair_map_at(&chain.leaving, at.x, at.y, NO_CORNER);
+        chain.others[i] = *first;
+        *first = i;
+    }
+    for (uint32_t start = 0; start < edge_count; start++) {
+        uint32_t first = (uint32_t)rings->corner_count;
+        for (uint32_t edge = start; !chain.used[start];) {
+            uint32_t spot = edges[edge].to;
+            APPEND(rings->corners, rings->corner_count, rings->corner_capacity,
+                   (RingCorner){spots[spot], spot});
+            edge = edge_after(&chain, edge);
+            chain.used[edge] = true;
+            groups_join(merged, spot, edges[edge].from);
         }
-    free(leaving);
-    free(others);
+        if (rings->corner_count > first)
+            close_loop(rings, first);
+    }
+    for (size_t i = 0; i < rings->corner_count; i++)
+        rings->corners[i].spot = groups_find(merged, rings->corners[i].spot);
+    pair_map_finish(&chain.leaving);
+    free(chain.others);
+    free(chain.used);
 }
 
 /* Whether a loop winds round a spot, or passes through it. */
@@ -82,12 +122,14 @@ static bool loop_holds(const RingCorner *corners, const Loop *loop, Spot spot) {
     return winding != 0;
 }
 
-/* The smallest outline round a hole. Only a mesh that passes through itself can have none. */
+/* The smallest outline round a hole. Two corners are tried, since rounding can put one just outside.
+ * Only a mesh that passes through itself has a hole with none. */
 static const Loop *outline_of(const Rings *rings, const Loop *hole) {
     const Loop *best = NULL;
     for (const Loop *loop = rings->loops; loop < rings->loops + rings->loop_count; loop++)
         if (loop->area > -hole->area && (!best || loop->area < best->area) &&
-            loop_holds(rings->corners, loop, rings->corners[hole->rightmost].at))
+            (loop_holds(rings->corners, loop, rings->corners[hole->rightmost].at) ||
+             loop_holds(rings->corners, loop, rings->corners[hole->first + hole->count / 2].at)))
             best = loop;
     return best;
 }
@@ -100,7 +142,7 @@ static uint32_t edge_ahead(const RingCorner *corners, uint32_t start, Spot eye) 
         Spot from = corners[i].at, to = corners[corners[i].next].at;
         if (from.y <= eye.y && eye.y <= to.y && from.y < to.y) {
             double distance = (double)spot_turn(from, to, eye) / (double)(to.y - from.y);
-            if (distance >= 0 && distance < nearest) {
+            if (distance >= -ROUNDING && distance < nearest) {
                 nearest = distance;
                 best = i;
             }
@@ -159,11 +201,11 @@ static int rightmost_first(const void *left, const void *right) {
     return (a->first > b->first) - (a->first < b->first);
 }
 
-SpotTriangles fill_loops(const Spot *spots, size_t spot_count, const SpotEdge *edges,
+SpotTriangles fill_loops(const Spot *spots, uint32_t *merged, const SpotEdge *edges,
                          size_t edge_count) {
     SpotTriangles triangles = {0};
     Rings rings = {0};
-    chain_loops(&rings, spots, spot_count, edges, edge_count);
+    chain_loops(&rings, spots, merged, edges, edge_count);
     if (rings.loop_count == 0)
         return triangles;
     /* From the right, so that no hole still to come can be in a bridge's way. */

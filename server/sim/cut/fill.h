@@ -9,7 +9,9 @@ typedef struct {
 } SpotEdge;
 
 /* The inside is on each edge's left, and as many edges leave each spot as reach it. However the
- * loops lie, the triangles' border is exactly these edges. The caller frees `spots` of the result.
- */
-SpotTriangles fill_loops(const Spot *spots, size_t spot_count, const SpotEdge *edges,
+ * loops lie, the triangles' border is exactly these edges.
+ *
+ * Spots at one place that the inside runs between become one: they are joined in `merged` (see
+ * groups.h), and the triangles name the group. The caller frees `spots` of the result. */
+SpotTriangles fill_loops(const Spot *spots, uint32_t *merged, const SpotEdge *edges,
                          size_t edge_count);

@@ -119,7 +119,11 @@ static void add_caps(const Rim *rim, Mesh *apart) {
     const Vec3 *points = &apart->points[rim->first_point];
     SpotEdge *edges = missing_edges(rim, apart, &edge_count);
     Spot *spots = flatten(points, spot_count, front ? v : u, front ? u : v);
-    SpotTriangles caps = fill_loops(spots, spot_count, edges, edge_count);
+    uint32_t *merged = groups_create(spot_count);
+    SpotTriangles caps = fill_loops(spots, merged, edges, edge_count);
+    for (MeshVertex *at = apart->vertices; at < apart->vertices + apart->vertex_count; at++)
+        if (at->point >= rim->first_point)
+            at->point = rim->first_point + groups_find(merged, at->point - rim->first_point);
 
     uint32_t first = apart->vertex_count;
     for (uint32_t i = 0; i < spot_count; i++)
@@ -132,6 +136,7 @@ static void add_caps(const Rim *rim, Mesh *apart) {
             apart, (MeshTriangle){{first + at[0], first + at[1], first + at[2]}, MESH_CUT_FACE});
     }
     free(caps.spots);
+    free(merged);
     free(spots);
     free(edges);
 }

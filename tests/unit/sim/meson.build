@@ -1,1 +1,18 @@
 unit_tests += [['rigid', files('test_rigid.c'), [roll]]]
+
+specimens = declare_dependency(
+  link_with: static_library('specimens', '../../support/specimens.c', dependencies: cut),
+  include_directories: '../../support',
+  dependencies: cut,
+)
+mesh_checks = declare_dependency(
+  link_with: static_library('mesh_checks', 'mesh_checks.c', dependencies: [check, specimens]),
+  dependencies: specimens,
+)
+unit_tests += [
+  ['mesh', files('test_mesh.c'), [mesh_checks]],
+  ['mesh_intake', files('test_mesh_intake.c'), [mesh_checks]],
+  ['cut', files('test_cut.c'), [mesh_checks]],
+  ['cut_random', files('test_cut_random.c'), [mesh_checks]],
+  ['collider', files('test_collider.c'), [mesh_checks, collider]],
+]

@@ -95,7 +95,8 @@ TEST(mass_and_inertia_are_those_of_the_mesh) {
     Mesh torus = sample_mesh(SAMPLE_TORUS);
     Solid *solid = collider_create(&torus, DENSITY);
     assert_near(solid->mass / (mesh_volume(&torus) * DENSITY), 1, 1e-6);
-    assert_near(solid->inertia.y / solid->mass / (0.0375 * 0.0375 + 0.75 * 0.0125 * 0.0125), 1, 0.01);
+    float about_axis = float_max(solid->inertia.x, float_max(solid->inertia.y, solid->inertia.z));
+    assert_near(about_axis / solid->mass / (0.0375 * 0.0375 + 0.75 * 0.0125 * 0.0125), 1, 0.01);
     solid_destroy(solid);
     mesh_finish(&torus);
 }

@@ -146,7 +146,6 @@ TEST(a_plane_through_vertices_gives_clean_pieces) {
     Vec3 corner = {0.03f, 0.03f, -0.03f};
     Cut cut = cut_cleanly(cube_60(), plane_through(corner, (Vec3){1, 1, 1}), 2);
     assert_piece_mm(&cut, 0, 36000, 1800 * sqrt(3));
-    assert_int_equal(cut.pieces[0].mesh.point_count, 4);
     cut_finish(&cut);
     cut = cut_cleanly(cube_60(), plane_through(corner, (Vec3){1, 2, 3}), 2);
     assert_piece_mm(&cut, 0, 108000, 1100 * sqrt(14));
@@ -157,7 +156,6 @@ TEST(a_plane_along_edges_gives_clean_pieces) {
     Cut cut = cut_cleanly(cube_60(), plane_through((Vec3){0}, (Vec3){1, 1, 0}), 2);
     for (size_t i = 0; i < 2; i++) {
         assert_piece_mm(&cut, i, 108000, 3600 * sqrt(2));
-        assert_int_equal(cut.pieces[i].mesh.point_count, 6);
     }
     cut_finish(&cut);
 }

@@ -99,10 +99,12 @@ static Vec3 seeded_point(uint64_t *seed, const Mesh *mesh) {
 /* On a face, along an edge, or through a vertex and square to an axis. */
 static Plane tied_plane(uint64_t *seed, const Mesh *mesh) {
     Triangle t = mesh_triangle(mesh, seeded_below(seed, (int)mesh->triangle_count));
-    int kind = seeded_below(seed, 6);
-    t.c = kind == 1 || kind == 2 ? seeded_point(seed, mesh) : t.c;
-    t.b = kind == 2 ? seeded_point(seed, mesh) : t.b;
-    Vec3 normal = kind < 3 ? wide_direction(wide_normal(t)) : (Vec3){kind == 3, kind == 4, kind == 5};
+    enum { AXIS_X, AXIS_Y, AXIS_Z, FACE, EDGE, EDGE_AND_POINT, THREE_POINTS, KIND_COUNT };
+    int kind = seeded_below(seed, KIND_COUNT);
+    t.c = kind == EDGE ? seeded_vec3(seed, 1) : kind > EDGE ? seeded_point(seed, mesh) : t.c;
+    t.b = kind == THREE_POINTS ? seeded_point(seed, mesh) : t.b;
+    Vec3 normal = kind < FACE ? (Vec3){kind == AXIS_X, kind == AXIS_Y, kind == AXIS_Z}
+                              : wide_direction(wide_normal(t));
     normal = vec3_length(normal) > 0 ? normal : VEC3_UP;
     return (Plane){normal, vec3_dot(normal, t.a)};
 }
