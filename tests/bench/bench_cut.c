@@ -54,7 +54,8 @@ static void measure(int triangles) {
 int main(void) {
     const int sizes[] = {2500, 5000, 10000, 20000, 40000};
     printf("CPU ms: the median and the worst of %d planes\n", PLANES);
-    printf("%9s %10s %10s %14s %10s %8s\n", "triangles", "cut", "worst", "with colliders", "worst", "parts");
+    printf("%9s %10s %10s %14s %10s %8s\n", "triangles", "cut", "worst", "with colliders", "worst",
+           "parts");
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         measure(sizes[i]);
     return 0;

@@ -74,7 +74,8 @@ Mesh specimen_prism(const Vec2 *outline, int count, float depth) {
     uint32_t *merged = groups_create(count);
     SpotTriangles end = fill_loops(spots, merged, edges, count);
     for (size_t i = 0; i < end.count; i += 3) {
-        Vec2 a = outline[end.spots[i]], b = outline[end.spots[i + 1]], c = outline[end.spots[i + 2]];
+        Vec2 a = outline[end.spots[i]], b = outline[end.spots[i + 1]],
+             c = outline[end.spots[i + 2]];
         soup_add(&soup, (Triangle){lift(a, depth), lift(b, depth), lift(c, depth)});
         soup_add(&soup, (Triangle){lift(a, 0), lift(c, 0), lift(b, 0)});
     }
@@ -121,6 +122,7 @@ Mesh specimen_wreath(int triangles) {
     for (int i = 0; i < steps; i++)
         for (int j = 0; j < turns; j++)
             add_quad(&soup, wreath_point(i, steps, j, turns), wreath_point(i + 1, steps, j, turns),
-                     wreath_point(i + 1, steps, j + 1, turns), wreath_point(i, steps, j + 1, turns));
+                     wreath_point(i + 1, steps, j + 1, turns),
+                     wreath_point(i, steps, j + 1, turns));
     return soup_take_in(&soup);
 }

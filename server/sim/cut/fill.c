@@ -10,8 +10,9 @@
 
 #define NO_CORNER UINT32_MAX
 
-/* How far the rounding of floats can put a corner through an edge that it touches, on the grid. */
-#define ROUNDING (SPOT_RANGE * 1e-7)
+/* How far loops are swollen in each attempt, on the grid: from the rounding of floats up to what
+ * counting a point as on a plane can add. */
+static const double swellings[] = {0, SPOT_RANGE * 2e-7, SPOT_RANGE * 2e-6, SPOT_RANGE * 2e-5};
 
 /* Its corners are a run of the list, until holes are bridged into it. */
 typedef struct {
@@ -122,8 +123,8 @@ static bool loop_holds(const RingCorner *corners, const Loop *loop, Spot spot) {
     return winding != 0;
 }
 
-/* The smallest outline round a hole. Two corners are tried, since rounding can put one just outside.
- * Only a mesh that passes through itself has a hole with none. */
+/* The smallest outline round a hole. Two corners are tried, since rounding can put one just
+ * outside. Only a mesh that passes through itself has a hole with none. */
 static const Loop *outline_of(const Rings *rings, const Loop *hole) {
     const Loop *best = NULL;
     for (const Loop *loop = rings->loops; loop < rings->loops + rings->loop_count; loop++)
@@ -142,7 +143,7 @@ static uint32_t edge_ahead(const RingCorner *corners, uint32_t start, Spot eye) 
         Spot from = corners[i].at, to = corners[corners[i].next].at;
         if (from.y <= eye.y && eye.y <= to.y && from.y < to.y) {
             double distance = (double)spot_turn(from, to, eye) / (double)(to.y - from.y);
-            if (distance >= -ROUNDING && distance < nearest) {
+            if (distance >= 0 && distance < nearest) {
                 nearest = distance;
                 best = i;
             }
@@ -201,28 +202,77 @@ static int rightmost_first(const void *left, const void *right) {
     return (a->first > b->first) - (a->first < b->first);
 }
 
-SpotTriangles fill_loops(const Spot *spots, uint32_t *merged, const SpotEdge *edges,
-                         size_t edge_count) {
+/* Moves every corner a little outward, so that a wall of no thickness gets some. */
+static void swell(Rings *rings, double distance) {
+    RingCorner *was = alloc_copy(rings->corners, rings->corner_count, sizeof *was);
+    for (size_t i = 0; i < rings->corner_count; i++) {
+        const Spot path[] = {was[was[i].previous].at, was[i].at, was[was[i].next].at};
+        for (int edge = 0; edge < 2; edge++) {
+            int64_t x = path[edge + 1].x - path[edge].x, y = path[edge + 1].y - path[edge].y;
+            double scale = distance / (sqrt((double)(x * x + y * y)) + distance);
+            rings->corners[i].at.x += (int64_t)((double)y * scale);
+            rings->corners[i].at.y -= (int64_t)((double)x * scale);
+        }
+    }
+    for (Loop *loop = rings->loops; loop < rings->loops + rings->loop_count; loop++) {
+        loop->right += (int64_t)(2 * distance);
+        loop->top += (int64_t)(2 * distance);
+        loop->bottom -= (int64_t)(2 * distance);
+    }
+    free(was);
+}
+
+/* Uses up the rings. */
+static SpotTriangles fill_rings(Rings *rings) {
     SpotTriangles triangles = {0};
-    Rings rings = {0};
-    chain_loops(&rings, spots, merged, edges, edge_count);
-    if (rings.loop_count == 0)
-        return triangles;
-    /* From the right, so that no hole still to come can be in a bridge's way. */
-    qsort(rings.loops, rings.loop_count, sizeof *rings.loops, rightmost_first);
-    for (Loop *hole = rings.loops; hole < rings.loops + rings.loop_count; hole++) {
-        const Loop *outline = hole->area < 0 ? outline_of(&rings, hole) : NULL;
+    for (Loop *hole = rings->loops; hole < rings->loops + rings->loop_count; hole++) {
+        const Loop *outline = hole->area < 0 ? outline_of(rings, hole) : NULL;
         if (outline) {
-            Spot eye = rings.corners[hole->rightmost].at;
-            bridge(&rings, visible_corner(rings.corners, outline->first, eye), hole->rightmost);
+            Spot eye = rings->corners[hole->rightmost].at;
+            bridge(rings, visible_corner(rings->corners, outline->first, eye), hole->rightmost);
             hole->bridged = true;
         }
     }
-    for (size_t i = 0; i < rings.loop_count; i++)
-        if (!rings.loops[i].bridged)
-            ears_clip(rings.corners, rings.loops[i].first, &triangles);
-    delaunay_flip(&triangles, spots);
-    free(rings.corners);
-    free(rings.loops);
+    for (size_t i = 0; i < rings->loop_count; i++)
+        if (!rings->loops[i].bridged)
+            ears_clip(rings->corners, rings->loops[i].first, &triangles);
+    free(rings->corners);
+    free(rings->loops);
     return triangles;
+}
+
+/* Twice the area of the triangles that are clockwise. */
+static double folded_area(const SpotTriangles *triangles, const Spot *spots) {
+    double area = 0;
+    for (size_t i = 0; i < triangles->count; i += 3) {
+        const uint32_t *at = &triangles->spots[i];
+        int64_t turn = spot_turn(spots[at[0]], spots[at[1]], spots[at[2]]);
+        area -= turn < 0 ? (double)turn : 0;
+    }
+    return area;
+}
+
+/* A cut that grazed a hollow left a wall of no thickness, whose two sides rounding can cross. If
+ * the loops as they are give folded triangles, they are tried again swollen. */
+SpotTriangles fill_loops(const Spot *spots, uint32_t *merged, const SpotEdge *edges,
+                         size_t edge_count) {
+    SpotTriangles best = {0};
+    double least = INFINITY;
+    for (size_t attempt = 0; attempt < COUNT_OF(swellings) && least > 0; attempt++) {
+        Rings rings = {0};
+        chain_loops(&rings, spots, merged, edges, edge_count);
+        if (!rings.loops)
+            return best;
+        /* From the right, so that no hole still to come can be in a bridge's way. */
+        qsort(rings.loops, rings.loop_count, sizeof *rings.loops, rightmost_first);
+        if (attempt > 0)
+            swell(&rings, swellings[attempt]);
+        SpotTriangles triangles = fill_rings(&rings);
+        double folded = folded_area(&triangles, spots);
+        free(folded < least ? best.spots : triangles.spots);
+        best = folded < least ? triangles : best;
+        least = folded < least ? folded : least;
+    }
+    delaunay_flip(&best, spots);
+    return best;
 }

@@ -38,7 +38,8 @@ void assert_solid(const Mesh *mesh) {
     assert_true(mesh->closed);
     PairMap edges = {0};
     for (uint32_t side = 0; side < 3 * mesh->triangle_count; side++)
-        assert_int_equal(*pair_map_at(&edges, side_from(mesh, side), side_to(mesh, side), side), side);
+        assert_int_equal(*pair_map_at(&edges, side_from(mesh, side), side_to(mesh, side), side),
+                         side);
     for (size_t i = 0; i < edges.count; i++)
         assert_non_null(pair_map_find(&edges, edges.entries[i].second, edges.entries[i].first));
     pair_map_finish(&edges);

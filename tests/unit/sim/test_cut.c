@@ -104,7 +104,8 @@ TEST(a_u_cut_across_both_arms_gives_three_pieces) {
 }
 
 TEST(a_hollow_balls_halves_have_ring_shaped_caps) {
-    Cut cut = cut_cleanly(sample_mesh(SAMPLE_HOLLOW_BALL), plane_through((Vec3){0}, (Vec3){1, 2, 3}), 2);
+    Cut cut =
+        cut_cleanly(sample_mesh(SAMPLE_HOLLOW_BALL), plane_through((Vec3){0}, (Vec3){1, 2, 3}), 2);
     for (size_t i = 0; i < 2; i++) {
         assert_caps(&cut.pieces[i].mesh, 1, 1);
         double ring = M_PI * (0.03 * 0.03 - 0.02 * 0.02);
@@ -170,7 +171,8 @@ TEST(a_plane_on_the_floor_of_a_u_frees_its_arms) {
 }
 
 TEST(a_plane_along_the_bottom_of_a_groove_parts_its_sides) {
-    const Vec2 notched[] = {{-0.02f, -0.02f}, {0.02f, -0.02f}, {0.02f, 0.02f}, {0, 0}, {-0.02f, 0.02f}};
+    const Vec2 notched[] = {
+        {-0.02f, -0.02f}, {0.02f, -0.02f}, {0.02f, 0.02f}, {0, 0}, {-0.02f, 0.02f}};
     for (int sign = -1; sign <= 1; sign += 2) {
         Cut cut = cut_cleanly(specimen_prism(notched, 5, 0.01f), (Plane){{0, sign, 0}, 0}, 3);
         assert_piece_mm(&cut, 1, 2000, 200);

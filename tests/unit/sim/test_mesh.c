@@ -81,7 +81,9 @@ TEST(a_blades_edge_is_an_edge_of_its_mesh_along_its_longest_side) {
         assert_near(vec3_distance(edge.from, edge.to), 0.2, 1e-7);
         int ends = 0;
         for (uint32_t p = 0; p < mesh.point_count; p++)
-            ends += vec3_distance(mesh.points[p], edge.from) * vec3_distance(mesh.points[p], edge.to) == 0;
+            ends +=
+                vec3_distance(mesh.points[p], edge.from) * vec3_distance(mesh.points[p], edge.to) ==
+                0;
         assert_int_equal(ends, 2);
         mesh_finish(&mesh);
     }
@@ -101,7 +103,8 @@ TEST(a_dies_uvs_name_the_face_and_the_place_on_it) {
             Vec3 up = vec3_normalize(vec3_sub(die->vertices[face->corners[0]], foot));
             Vec3 right = vec3_cross(up, face->plane.normal);
             Vec3 place = vec3_add_scaled(foot, up, (v->uv.y - 0.5f) * 2 * die->radius);
-            place = vec3_add_scaled(place, right, (v->uv.x - floorf(v->uv.x) - 0.5f) * 2 * die->radius);
+            place =
+                vec3_add_scaled(place, right, (v->uv.x - floorf(v->uv.x) - 0.5f) * 2 * die->radius);
             assert_vec3_near(vec3_scale(place, scale), mesh.points[v->point], 1e-6);
         }
         mesh_finish(&mesh);
@@ -149,7 +152,8 @@ TEST(stored_bytes_give_back_the_same_mesh_with_short_indices_or_long) {
     mesh.closed = false;
     while (mesh.vertex_count <= UINT16_MAX + 1) {
         uint32_t point = mesh_add_point(&mesh, (Vec3){mesh.point_count, 0, 0});
-        mesh_add_triangle(&mesh, (MeshTriangle){{0, 1, mesh_add_vertex(&mesh, (MeshVertex){point})}});
+        mesh_add_triangle(&mesh,
+                          (MeshTriangle){{0, 1, mesh_add_vertex(&mesh, (MeshVertex){point})}});
     }
     assert_round_trip(&mesh);
     mesh_finish(&mesh);

@@ -10,8 +10,9 @@ static const float corner_positions[] = {0, 0, 0, 0.06f, 0, 0, 0, 0.06f, 0, 0, 0
 static const uint32_t corner_triangles[] = {0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3};
 
 static MeshIntake corner_intake(void) {
-    return (MeshIntake){corner_positions, COUNT_OF(corner_positions), corner_triangles,
-                        COUNT_OF(corner_triangles), .max_triangles = 100, .min_size = 0.002f,
+    return (MeshIntake){corner_positions,     COUNT_OF(corner_positions),
+                        corner_triangles,     COUNT_OF(corner_triangles),
+                        .max_triangles = 100, .min_size = 0.002f,
                         .max_size = 2};
 }
 
@@ -140,7 +141,8 @@ TEST(cavities_are_kept_whichever_way_each_shell_is_wound) {
 }
 
 TEST(parts_that_touch_or_overlap_are_all_solid) {
-    const Vec3 shifts[] = {{0.02f, 0, 0}, {0.02f, 0.02f, 0}, {0.02f, 0.02f, 0.02f}, {0.005f, 0.003f, 0}};
+    const Vec3 shifts[] = {
+        {0.02f, 0, 0}, {0.02f, 0.02f, 0}, {0.02f, 0.02f, 0.02f}, {0.005f, 0.003f, 0}};
     for (size_t i = 0; i < COUNT_OF(shifts); i++) {
         Soup soup = {0};
         soup_pour(&soup, cube(20), (Vec3){0}, true);
