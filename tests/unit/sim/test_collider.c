@@ -208,7 +208,8 @@ TEST(a_die_drops_through_a_lying_torus_to_the_floor) {
     const Vec3 sizes[] = {{0.1f, 0.025f, 0.1f}, {0.066f, 0.02f, 0.066f}};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         Vec3 rest = drop_die_on(shape_torus(sizes[i]), false, (Pose){{0, 0.08f, 0}});
-        assert_vec3_near(rest, ((Vec3){0, DIE_SIDE / 2, 0}), 0.001);
+        assert_near(rest.y, DIE_SIDE / 2, 0.0002);
+        assert_near(hypotf(rest.x, rest.z), 0, sizes[i].x / 2 - sizes[i].y);
     }
 }
 

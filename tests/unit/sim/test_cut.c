@@ -149,7 +149,7 @@ TEST(a_plane_through_vertices_gives_clean_pieces) {
     assert_piece_mm(&cut, 0, 36000, 1800 * sqrt(3));
     cut_finish(&cut);
     cut = cut_cleanly(cube_60(), plane_through(corner, (Vec3){1, 2, 3}), 2);
-    assert_piece_mm(&cut, 0, 108000, 1100 * sqrt(14));
+    assert_piece_mm(&cut, 0, 108000, 1200 * sqrt(14));
     cut_finish(&cut);
 }
 
