@@ -5,7 +5,9 @@
 
 #include "alloc.h"
 
-#define NO_CORNER UINT32_MAX
+/* How many corners are compared when none is an ear. It keeps a tangle from taking quadratic time.
+ */
+#define FORCED_SEARCH 512
 
 typedef struct {
     uint32_t next_in_cell;
@@ -122,8 +124,9 @@ static void clip(Clipper *clipper, uint32_t tip, SpotTriangles *out) {
 
 /* A ring that crosses itself can run out of ears. Its smallest corner then does the least harm. */
 static uint32_t smallest_corner(const Clipper *clipper) {
-    uint32_t best = clipper->queue[clipper->queue_count - 1], start = best;
-    for (uint32_t i = clipper->corners[start].next; i != start; i = clipper->corners[i].next)
+    uint32_t best = clipper->queue[clipper->queue_count - 1];
+    int64_t left = least(clipper->left, FORCED_SEARCH);
+    for (uint32_t i = best; left-- > 0; i = clipper->corners[i].next)
         if (llabs(corner_turn(clipper->corners, i)) < llabs(corner_turn(clipper->corners, best)))
             best = i;
     return best;

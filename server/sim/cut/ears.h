@@ -30,6 +30,8 @@ static inline bool spot_opens_toward(Spot from, Spot at, Spot to, Spot toward) {
                                        : past_incoming || past_outgoing;
 }
 
+#define NO_CORNER UINT32_MAX
+
 /* One place in a ring. A bridge to a hole visits each of its two spots twice. */
 typedef struct {
     Spot at;

@@ -8,8 +8,6 @@
 #include "groups.h"
 #include "pair_map.h"
 
-#define NO_CORNER UINT32_MAX
-
 /* How far loops are swollen in each attempt, on the grid: from the rounding of floats up to what
  * counting a point as on a plane can add. */
 static const double swellings[] = {0, SPOT_RANGE * 2e-7, SPOT_RANGE * 2e-6, SPOT_RANGE * 2e-5};

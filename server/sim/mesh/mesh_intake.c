@@ -84,7 +84,7 @@ static uint32_t weld(Welder *welder, Mesh *mesh, Vec3 position) {
         Wide toward = {corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1};
         PairEntry cell = cell_of(welder, wide_add_scaled(place, toward, welder->reach));
         const uint32_t *last = pair_map_find(&welder->cells, cell.first, cell.second);
-        for (uint32_t i = last ? *last : MESH_NONE; i != MESH_NONE; i = welder->next[i]) {
+        for (uint32_t i = last ? *last : MESH_NONE; i < mesh->point_count; i = welder->next[i]) {
             Wide gap = wide_sub(widen(mesh->points[i]), place);
             if (fabs(gap.x) <= welder->reach && fabs(gap.y) <= welder->reach &&
                 fabs(gap.z) <= welder->reach)

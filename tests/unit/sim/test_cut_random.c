@@ -7,6 +7,10 @@
 
 #define DEEPEST 12
 
+/* A point 0.2 µm off a plane counts as on it, which can fold a strip that wide and 50 mm long, m².
+ */
+#define FOLD_LIMIT 1e-8
+
 typedef struct {
     uint64_t seed;
     Plane (*choose_plane)(uint64_t *seed, const Mesh *mesh);
@@ -67,7 +71,7 @@ static double cut_down(Trial *trial, const Mesh *mesh, int depth) {
         const Mesh *piece = &cut.pieces[i].mesh;
         trial->check_piece(piece);
         if (trial->caps_lie_flat)
-            assert_near(folded_area(piece), 0, 1e-9);
+            assert_near(folded_area(piece), 0, FOLD_LIMIT);
         double volume = mesh_volume(piece);
         in_front += cut.pieces[i].in_front ? volume : 0;
         sum += mark >= 0 && mark < volume ? cut_down(trial, piece, depth + 1) : volume;
