@@ -257,6 +257,54 @@ TEST(fresh_halves_do_not_jump_apart) {
     }
 }
 
+/* Cuts the largest piece so far until there are `wanted`. */
+static void shatter(Mesh *pieces, int wanted, uint64_t *seed) {
+    const Sample samples[] = {SAMPLE_BOX, SAMPLE_SPHERE, SAMPLE_TORUS, SAMPLE_CYLINDER, SAMPLE_U};
+    int count = 0;
+    for (size_t i = 0; i < COUNT_OF(samples); i++)
+        pieces[count++] = sample_mesh(samples[i]);
+    while (count < wanted) {
+        Mesh *largest = pieces;
+        for (Mesh *piece = pieces; piece < pieces + count; piece++)
+            if (mesh_bounds_longest(mesh_bounds(piece)) > mesh_bounds_longest(mesh_bounds(largest)))
+                largest = piece;
+        Cut cut;
+        if (cut_mesh(&cut, largest, seeded_plane(seed, largest))) {
+            mesh_finish(largest);
+            *largest = pieces[--count];
+        }
+        for (size_t i = 0; i < cut.count && count < wanted; i++)
+            pieces[count++] = mesh_copy(&cut.pieces[i].mesh);
+        cut_finish(&cut);
+    }
+}
+
+TEST(two_hundred_pieces_in_a_heap_sleep_with_none_through_the_floor) {
+    enum { PIECES = 200, ROW = 5 };
+    const float spacing = 0.055f;
+    for (uint64_t trial = 0; trial < (uint64_t)sample_size(1, 10); trial++) {
+        uint64_t seed = trial;
+        Mesh pieces[PIECES];
+        shatter(pieces, PIECES, &seed);
+        Floor floor = floor_create();
+        for (int i = 0; i < PIECES; i++) {
+            MeshBounds bounds = mesh_bounds(&pieces[i]);
+            int x = i % ROW, z = i / ROW % ROW, y = 1 + i / ROW / ROW;
+            Vec3 place = vec3_scale((Vec3){x, y, z}, spacing);
+            floor_add(&floor, &pieces[i],
+                      (Pose){vec3_sub(place, vec3_lerp(bounds.low, bounds.high, 0.5f))}, false);
+        }
+        assert_sleeps_within(&floor, 30);
+        for (int i = 0; i < PIECES; i++) {
+            Pose pose = world_body_pose(floor.world, floor.bodies[i]);
+            for (uint32_t p = 0; p < pieces[i].point_count; p++)
+                assert_between(pose_apply(pose, pieces[i].points[p]).y, -0.001, 0.2);
+            mesh_finish(&pieces[i]);
+        }
+        floor_finish(&floor);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_dies_collider_is_the_die),
@@ -268,6 +316,7 @@ int main(void) {
         cmocka_unit_test(a_die_drops_through_a_lying_torus_to_the_floor),
         cmocka_unit_test(a_die_dropped_in_a_bowl_stays_there),
         cmocka_unit_test(fresh_halves_do_not_jump_apart),
+        cmocka_unit_test(two_hundred_pieces_in_a_heap_sleep_with_none_through_the_floor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
