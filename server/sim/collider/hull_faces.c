@@ -23,6 +23,14 @@ static Wide normal_of(const Merger *merger, int a, int b, int c) {
     return wide_normal((Triangle){merger->vertices[a], merger->vertices[b], merger->vertices[c]});
 }
 
+/* The triangle of three such vertices has no true normal, and must not be a face of its own. */
+static bool on_edge(const Merger *merger, int from, int to, int middle) {
+    Vec3 back = vec3_sub(merger->vertices[from], merger->vertices[middle]);
+    Vec3 forth = vec3_sub(merger->vertices[to], merger->vertices[middle]);
+    return vec3_dot(back, forth) < 0 && wide_length(normal_of(merger, from, middle, to)) <=
+                                            merger->flatness * vec3_distance(back, forth);
+}
+
 /* Takes in the triangle beyond one edge, if the face stays flat and convex. */
 static bool grow(Merger *merger, Face *face, int edge) {
     int count = face->count, from = face->corners[edge], to = face->corners[(edge + 1) % count];
@@ -32,11 +40,11 @@ static bool grow(Merger *merger, Face *face, int edge) {
     const uint8_t *corners = merger->triangles[triangle].corners;
     int apex = corners[0] + corners[1] + corners[2] - from - to;
     Wide rise = wide_sub(widen(merger->vertices[apex]), widen(merger->vertices[face->corners[0]]));
+    bool convex = wide_dot(face->normal, merger->normals[triangle]) > 0 &&
+                  wide_dot(face->normal, normal_of(merger, before, from, apex)) >= 0 &&
+                  wide_dot(face->normal, normal_of(merger, apex, to, after)) >= 0;
     if (merger->used[triangle] || fabs(wide_dot(face->normal, rise)) > merger->flatness ||
-        memchr(face->corners, apex, (size_t)count) ||
-        wide_dot(face->normal, merger->normals[triangle]) <= 0 ||
-        wide_dot(face->normal, normal_of(merger, before, from, apex)) < 0 ||
-        wide_dot(face->normal, normal_of(merger, apex, to, after)) < 0)
+        memchr(face->corners, apex, (size_t)count) || !(convex || on_edge(merger, from, to, apex)))
         return false;
     memmove(&face->corners[edge + 2], &face->corners[edge + 1], (size_t)(count - edge - 1));
     face->corners[edge + 1] = (uint8_t)apex;

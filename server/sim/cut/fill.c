@@ -12,6 +12,8 @@
  * counting a point as on a plane can add. */
 static const double swellings[] = {0, SPOT_RANGE * 2e-7, SPOT_RANGE * 2e-6, SPOT_RANGE * 2e-5};
 
+#define MOST_TINY_EDGES 16
+
 /* Its corners are a run of the list, until holes are bridged into it. */
 typedef struct {
     uint32_t first, count;
@@ -200,11 +202,24 @@ static int rightmost_first(const void *left, const void *right) {
     return (a->first > b->first) - (a->first < b->first);
 }
 
+/* The first corner along a ring that is clear of another: a shorter edge may point any way. */
+static Spot clear_of(const RingCorner *corners, size_t corner, double distance, bool forward) {
+    Spot from = corners[corner].at, at = from;
+    for (int step = 0; step < MOST_TINY_EDGES; step++) {
+        corner = forward ? corners[corner].next : corners[corner].previous;
+        at = corners[corner].at;
+        if ((double)(llabs(at.x - from.x) + llabs(at.y - from.y)) > distance)
+            break;
+    }
+    return at;
+}
+
 /* Moves every corner a little outward, so that a wall of no thickness gets some. */
 static void swell(Rings *rings, double distance) {
     RingCorner *was = alloc_copy(rings->corners, rings->corner_count, sizeof *was);
     for (size_t i = 0; i < rings->corner_count; i++) {
-        const Spot path[] = {was[was[i].previous].at, was[i].at, was[was[i].next].at};
+        const Spot path[] = {clear_of(was, i, distance, false), was[i].at,
+                             clear_of(was, i, distance, true)};
         for (int edge = 0; edge < 2; edge++) {
             int64_t x = path[edge + 1].x - path[edge].x, y = path[edge + 1].y - path[edge].y;
             double scale = distance / (sqrt((double)(x * x + y * y)) + distance);

@@ -84,7 +84,8 @@ TEST(slivers_needles_and_single_points_have_hulls) {
         }
         Polyhedron hull;
         convex_hull(&hull, points, count, 1e-3f);
-        assert_convex(&hull, 1e-4f);
+        /* The points span 4 * size; thin faces tilt by the rounding of their corners. */
+        assert_convex(&hull, 1e-4f + 4e-3f * vec3_length(size));
         Moments moments = {0};
         moments_add_polyhedron(&moments, &hull);
         assert_true(moments.volume > 0);
