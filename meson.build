@@ -2,7 +2,7 @@ project(
   'diecast', 'c',
   version: '1.0.0',
   meson_version: '>=1.0.0',
-  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=release', 'b_ndebug=false'],
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=release', 'b_ndebug=false'],
 )
 
 cc = meson.get_compiler('c')

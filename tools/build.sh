@@ -10,6 +10,19 @@ release) options=() ;;
 bench) options=(-Dtests=true -Dwerror=true) ;;
 checked) options=(-Dtests=true -Dwerror=true -Ddebug=true -Doptimization=1
     "-Db_sanitize=address,undefined" -Dc_args=-fno-sanitize-recover=all) ;;
+gcc-O[03] | clang-O[03] | gcc-native | clang-native)
+    export CC=${name%-*}
+    options=(-Dclient=false -Dwerror=true)
+    [[ $name != *-O0 ]] || options+=(-Doptimization=0)
+    [[ $name != *-native ]] || options+=(-Dc_args=-march=native)
+    ;;
+aarch64)
+    options=(-Dclient=false -Dwerror=true)
+    if [[ $(uname -m) != aarch64 ]]; then
+        tools/arm64_libraries.sh
+        options+=(--cross-file build/arm64/cross.ini)
+    fi
+    ;;
 *)
     echo "tools/build.sh: no configuration is called $name" >&2
     exit 2

@@ -16,7 +16,7 @@ matching() {
 }
 
 lint_format() {
-    matching '\.(c|h|cpp)$' | xargs -r clang-format --dry-run --Werror
+    matching '\.[ch](pp)?$' | xargs -r clang-format --dry-run --Werror
 }
 
 lint_tidy() {

@@ -1,3 +1,5 @@
+subdir('peers')
+subdir('dice')
 executable('bench_notation', 'bench_notation.c', dependencies: notation)
 executable('bench_cut', 'bench_cut.c', dependencies: [collider, specimens])
 if get_option('client')

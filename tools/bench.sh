@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Runs the named benchmarks, or all of them. docs/performance.md says what each measures.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+tools/install.sh build test bench
+
+jolt=$PWD/build/jolt
+if [[ ! -d $jolt/include/Jolt ]] && command -v micromamba >/dev/null; then
+    micromamba create --quiet --yes --prefix "$jolt" --channel conda-forge jolt-physics=5.5.0 || true
+fi
+tools/build.sh bench build.ninja
+if [[ -d $jolt/include/Jolt ]]; then
+    meson configure build/bench -Djolt="$jolt"
+else
+    echo "Jolt is left out: it comes from conda-forge's jolt-physics, through micromamba."
+fi
+tools/build.sh bench
+
+programs=build/bench/tests/bench
+(($#)) || set -- dice cloth cut server
+for name in "$@"; do
+    printf '\n== %s\n' "$name"
+    case $name in
+    dice) $programs/dice/bench_dice ;;
+    server) tests/bench/server/run.sh build/bench ;;
+    cloth | cut | notation) "$programs/bench_$name" ;;
+    draw) xvfb-run --auto-servernum --server-args='-screen 0 1280x720x24' $programs/bench_draw ;;
+    *)
+        echo "./dev bench: the benchmarks are dice, cloth, cut, server, notation and draw" >&2
+        exit 2
+        ;;
+    esac
+done
