@@ -1,0 +1,145 @@
+/* A refereed dice game, as a plain value. Nothing here throws dice, stores or sends: faces come in
+ * as arguments, and the same arguments always give the same game. docs/games.md has the rules. */
+#pragma once
+
+#include "api_limits.h"
+#include "buffer.h"
+#include "fields.h"
+
+#define GAME_MAX_PLAYERS 8
+#define GAME_MAX_DICE 16 /* in one throw */
+#define GAME_SIDES 6
+#define GAME_CELLS 256
+#define GAME_NOBODY (-1)
+
+#define GAME_ID_SIZE 32
+#define GAME_NAME_SIZE (LIMIT_NAME_CHARACTERS * 4 + 1)
+
+typedef struct Rules Rules;
+typedef struct Move Move;
+
+/* A set of players: a bit for each, by their place in the turn order. */
+typedef uint32_t Players;
+
+typedef struct {
+    char id[GAME_ID_SIZE];
+    char name[GAME_NAME_SIZE];
+    int64_t hand;  /* the n of their secret roll that is in play, or 0 */
+    int64_t shown; /* the n of their roll in the latest showing of hands, or 0 */
+} GamePlayer;
+
+/* Wherever a player is an `int`, it is their index in `players`. */
+typedef struct {
+    const Rules *rules;
+    int64_t number; /* counts a room's games from 1 */
+    char starter[GAME_ID_SIZE];
+    GamePlayer players[GAME_MAX_PLAYERS];
+    int player_count;
+
+    int round; /* from 1 */
+    int turn;  /* GAME_NOBODY once it is over */
+    bool over;
+    bool abandoned; /* it was ended before anyone won */
+    Players forfeited;
+    Players winners;
+    int32_t cells[GAME_CELLS]; /* the rules' own state */
+} Game;
+
+/* One move, as it is made. */
+typedef struct {
+    int player;
+    const cJSON *command; /* it has passed the move's `fields` */
+    int64_t roll;         /* for a throw: its n, and what it showed */
+    int32_t faces[GAME_MAX_DICE];
+
+    Buffer *text;     /* gets a sentence or two on what happened, which everyone may read */
+    bool shows_hands; /* set if each player's `shown` roll is to be made public */
+} Play;
+
+struct Move {
+    const char *type;    /* of its command */
+    const Field *fields; /* may be NULL */
+    bool out_of_turn;    /* it need not be the player's turn */
+    bool secret;         /* its throw is the player's `hand` */
+
+    /* Whether the player may make such a move now, and then whether this one. May be NULL. */
+    bool (*is_open)(const Game *game, int player, Problem *problem);
+    bool (*is_legal)(const Game *game, const Play *play, Problem *problem);
+
+    /* How many dice a legal move throws. NULL if this kind throws none. */
+    int (*dice)(const Game *game, const Play *play);
+
+    void (*make)(Game *game, Play *play);
+};
+
+struct Rules {
+    const char *name;  /* as the API spells it */
+    const char *title; /* as people do */
+    int min_players;
+    const Field *options; /* ends with a zeroed one, as `moves` does */
+    const Move *moves;
+
+    /* It is given round 1, the first player's turn and zeroed cells. `options` may be NULL. */
+    void (*begin)(Game *game, const cJSON *options);
+
+    /* The player has just been added to `forfeited`. They may have been out already. */
+    void (*forfeit)(Game *game, int player, Buffer *text);
+
+    /* Writes its own members of the game object, as `viewer` may see them: GAME_NOBODY for anyone
+     * who is not playing. */
+    void (*write)(Buffer *out, const Game *game, int viewer);
+};
+
+/* Every game. It ends with NULL. */
+extern const Rules *const game_rules[];
+
+/* Each is NULL if there is none. */
+const Rules *game_rules_named(const char *name);
+const Move *game_move_named(const char *type);
+
+/* Sets going a game that is zeroed but for its first five members. */
+bool game_begin(Game *game, cJSON *options, Buffer *text, Problem *problem);
+
+/* The player with that id, or GAME_NOBODY. */
+int game_player(const Game *game, const char *id);
+
+/* Whether the player, who may be GAME_NOBODY, may make some move of this kind now. */
+bool game_is_open(const Game *game, const Move *move, int player, Problem *problem);
+
+/* Whether they may make this one. The second makes a move that passed. */
+bool game_check(const Game *game, const Move *move, const Play *play, Problem *problem);
+void game_play(Game *game, const Move *move, Play *play);
+
+/* Whether the player, who may be GAME_NOBODY, is in a running game and has not forfeited. */
+bool game_is_playing(const Game *game, int player);
+
+/* Of a player who is playing, and of a running game. */
+void game_forfeit(Game *game, int player, Buffer *text);
+void game_abandon(Game *game);
+
+/* Whether roll `n` is a hand that must stay secret for now. */
+bool game_holds_hand(const Game *game, int64_t n);
+
+/* For rules. */
+
+static inline Players game_just(int player) {
+    return 1u << player;
+}
+
+static inline const char *game_name(const Game *game, int player) {
+    return game->players[player].name;
+}
+
+/* The first of `among` after `player`, going round; GAME_NOBODY if it is empty. */
+int game_next(const Game *game, int player, Players among);
+
+/* Ends the game, and says who won. */
+void game_finish(Game *game, Players winners, Buffer *text);
+
+/* Takes every hand out of play: made public, or left secret. */
+void game_show_hands(Game *game, Play *play);
+void game_drop_hands(Game *game);
+
+/* Appends "Ann", "Ann and Bo" or "Ann, Bo and Cy"; and "3 1 4". */
+void game_say_players(Buffer *text, const Game *game, Players players);
+void game_say_faces(Buffer *text, const int32_t *faces, int count);

@@ -1,0 +1,136 @@
+#include "game_json.h"
+
+#include <stdio.h>
+
+#include "json_in.h"
+#include "json_out.h"
+
+#define SAVED_VERSION 1
+
+void game_write_player(Buffer *out, const char *key, const Game *game, int player) {
+    json_text(out, key, player == GAME_NOBODY ? NULL : game->players[player].id);
+}
+
+void game_write_key(Buffer *out, const Game *game, int player) {
+    json_key(out, game->players[player].id);
+}
+
+void game_write_numbers(Buffer *out, const char *key, const int32_t *numbers, int count) {
+    json_open(out, key, '[');
+    for (int i = 0; i < count; i++)
+        json_integer(out, NULL, numbers[i]);
+    json_close(out, ']');
+}
+
+static void write_players(Buffer *out, const char *key, const Game *game, Players players) {
+    json_open(out, key, '[');
+    for (int player = 0; player < game->player_count; player++)
+        if (players & game_just(player))
+            game_write_player(out, NULL, game, player);
+    json_close(out, ']');
+}
+
+static void write_open_moves(Buffer *out, const Game *game, int viewer) {
+    Players waiting = 0;
+    Problem unread;
+    json_open(out, "moves", '[');
+    for (const Move *move = game->rules->moves; move->type; move++) {
+        for (int player = 0; player < game->player_count; player++) {
+            if (!game_is_open(game, move, player, &unread))
+                continue;
+            waiting |= game_just(player);
+            if (player == viewer)
+                json_text(out, NULL, move->type);
+        }
+    }
+    json_close(out, ']');
+    write_players(out, "waiting", game, waiting);
+}
+
+void game_write_members(Buffer *out, const Game *game, const char *viewer) {
+    json_text(out, "game", game->rules->name);
+    json_text(out, "title", game->rules->title);
+    json_integer(out, "number", game->number);
+    json_text(out, "starter", game->starter);
+    write_players(out, "players", game, game_just(game->player_count) - 1);
+    json_open(out, "names", '{');
+    for (int player = 0; player < game->player_count; player++) {
+        game_write_key(out, game, player);
+        json_text(out, NULL, game_name(game, player));
+    }
+    json_close(out, '}');
+    write_players(out, "forfeited", game, game->forfeited);
+    json_integer(out, "round", game->round);
+    game_write_player(out, "turn", game, game->turn);
+    write_open_moves(out, game, game_player(game, viewer));
+    json_bool(out, "over", game->over);
+    json_bool(out, "abandoned", game->abandoned);
+    write_players(out, "winners", game, game->winners);
+    game->rules->write(out, game, game_player(game, viewer));
+}
+
+void game_save(Buffer *out, const Game *game) {
+    json_open(out, NULL, '{');
+    json_integer(out, "v", SAVED_VERSION);
+    json_text(out, "game", game->rules->name);
+    json_integer(out, "number", game->number);
+    json_text(out, "starter", game->starter);
+    json_open(out, "players", '[');
+    for (const GamePlayer *one = game->players; one < game->players + game->player_count; one++) {
+        json_open(out, NULL, '{');
+        json_text(out, "id", one->id);
+        json_text(out, "name", one->name);
+        json_integer(out, "hand", one->hand);
+        json_integer(out, "shown", one->shown);
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+    json_integer(out, "round", game->round);
+    json_integer(out, "turn", game->turn);
+    json_bool(out, "abandoned", game->abandoned);
+    json_integer(out, "forfeited", game->forfeited);
+    json_integer(out, "winners", game->winners);
+    int used = GAME_CELLS;
+    while (used && !game->cells[used - 1])
+        used--;
+    game_write_numbers(out, "cells", game->cells, used);
+    json_close(out, '}');
+}
+
+static bool load(Game *game, const cJSON *saved) {
+    const cJSON *players = json_get(saved, "players"), *cells = json_get(saved, "cells"), *item;
+    *game = (Game){
+        .rules = game_rules_named(json_get_text(saved, "game", "")),
+        .number = json_get_integer(saved, "number", 0),
+        .round = (int)json_get_integer(saved, "round", 0),
+        .turn = (int)json_get_integer(saved, "turn", GAME_NOBODY),
+        .abandoned = json_get_flag(saved, "abandoned"),
+        .forfeited = (Players)json_get_integer(saved, "forfeited", 0),
+        .winners = (Players)json_get_integer(saved, "winners", 0),
+    };
+    game->over = game->turn == GAME_NOBODY;
+    if (json_get_integer(saved, "v", 0) != SAVED_VERSION || !game->rules ||
+        cJSON_GetArraySize(players) > GAME_MAX_PLAYERS || cJSON_GetArraySize(cells) > GAME_CELLS)
+        return false;
+    snprintf(game->starter, sizeof game->starter, "%s", json_get_text(saved, "starter", ""));
+    cJSON_ArrayForEach(item, players) {
+        GamePlayer *player = &game->players[game->player_count++];
+        snprintf(player->id, sizeof player->id, "%s", json_get_text(item, "id", ""));
+        snprintf(player->name, sizeof player->name, "%s", json_get_text(item, "name", ""));
+        player->hand = json_get_integer(item, "hand", 0);
+        player->shown = json_get_integer(item, "shown", 0);
+    }
+    int32_t *cell = game->cells;
+    cJSON_ArrayForEach(item, cells) {
+        *cell++ = item->valueint;
+    }
+    return game->turn >= GAME_NOBODY && game->turn < game->player_count;
+}
+
+bool game_load(Game *game, const Buffer *saved) {
+    Problem unread;
+    cJSON *json = json_parse(buffer_text(saved), saved->size, &unread);
+    bool loaded = load(game, json);
+    cJSON_Delete(json);
+    return loaded;
+}

@@ -1,0 +1,347 @@
+/* Liar's Dice: secret hands, rising bids on what the whole table holds, and a die for a mistake. */
+#include <assert.h>
+#include <string.h>
+
+#include "game_json.h"
+#include "json_out.h"
+
+#define DICE 5
+
+typedef struct {
+    int32_t player, count, face; /* a count of 0 is no bid */
+} Bid;
+
+typedef struct {
+    int32_t count; /* 0 until its cup is shaken */
+    int32_t faces[DICE];
+} Hand;
+
+/* How a round ended. */
+typedef struct {
+    int32_t round; /* 0 before any has */
+    Bid bid;
+    int32_t caller, was_exact, found, loser;
+    Hand hands[GAME_MAX_PLAYERS];
+} Showdown;
+
+/* Stored cell by cell: add members only at the end. */
+typedef struct {
+    int32_t wild_ones, exact;
+    int32_t counts[GAME_MAX_PLAYERS];
+    Bid bid;
+    Hand hands[GAME_MAX_PLAYERS];
+    Showdown last;
+} Liars;
+
+static_assert(sizeof(Liars) <= GAME_CELLS * sizeof(int32_t), "the state fits a game's cells");
+
+static Liars *state(Game *game) {
+    return (Liars *)game->cells;
+}
+
+static const Liars *seen(const Game *game) {
+    return (const Liars *)game->cells;
+}
+
+static Players still_in(const Game *game) {
+    Players players = 0;
+    for (int player = 0; player < game->player_count; player++)
+        if (seen(game)->counts[player])
+            players |= game_just(player);
+    return players;
+}
+
+static Players yet_to_shake(const Game *game) {
+    Players players = still_in(game);
+    for (int player = 0; player < game->player_count; player++)
+        if (seen(game)->hands[player].count)
+            players &= ~game_just(player);
+    return players;
+}
+
+static int dice_left(const Game *game) {
+    int count = 0;
+    for (int player = 0; player < game->player_count; player++)
+        count += seen(game)->counts[player];
+    return count;
+}
+
+/* The lowest count that may be bid of a face, which may be more dice than there are. */
+static int least_count(const Game *game, int face) {
+    const Liars *liars = seen(game);
+    bool to_ones = liars->wild_ones && face == 1,
+         from_ones = liars->wild_ones && liars->bid.face == 1;
+    if (!liars->bid.count)
+        return to_ones ? dice_left(game) + 1 : 1;
+    if (to_ones != from_ones)
+        return to_ones ? (liars->bid.count + 1) / 2 : 2 * liars->bid.count + 1;
+    return liars->bid.count + (face <= liars->bid.face);
+}
+
+static void say_dice(Buffer *text, int count, int face) {
+    static const char *const names[GAME_SIDES][2] = {
+        {"one", "ones"},   {"two", "twos"},   {"three", "threes"},
+        {"four", "fours"}, {"five", "fives"}, {"six", "sixes"},
+    };
+    buffer_format(text, "%d %s", count, names[face - 1][count != 1]);
+}
+
+static void begin(Game *game, const cJSON *options) {
+    state(game)->wild_ones = !cJSON_IsFalse(json_get(options, "wild_ones"));
+    state(game)->exact = json_get_flag(options, "exact");
+    for (int player = 0; player < game->player_count; player++)
+        state(game)->counts[player] = DICE;
+}
+
+/* `opener` opens the next round, or the next player does if they are out. */
+static void end_round(Game *game, int opener, Buffer *text) {
+    Liars *liars = state(game);
+    memset(liars->hands, 0, sizeof liars->hands);
+    liars->bid = (Bid){0};
+    game_drop_hands(game);
+    if (__builtin_popcount(still_in(game)) == 1) {
+        game_finish(game, still_in(game), text);
+        return;
+    }
+    game->round++;
+    game->turn = liars->counts[opener] ? opener : game_next(game, opener, still_in(game));
+}
+
+static void forfeit(Game *game, int player, Buffer *text) {
+    Liars *liars = state(game);
+    if (!liars->counts[player])
+        return;
+    liars->counts[player] = 0;
+    liars->hands[player] = (Hand){0};
+    bool has_winner = __builtin_popcount(still_in(game)) == 1;
+    if (liars->bid.count && !has_winner)
+        buffer_append_text(text, " The bids counted on their dice, so everyone shakes again.");
+    if (liars->bid.count || has_winner)
+        end_round(game, game->turn, text);
+    else if (player == game->turn)
+        game->turn = game_next(game, player, still_in(game));
+}
+
+static bool may_shake(const Game *game, int player, Problem *problem) {
+    if (!seen(game)->counts[player])
+        return REFUSE(problem, PROBLEM_CONFLICT, "you are out: you have no dice left");
+    return !seen(game)->hands[player].count ||
+           REFUSE(problem, PROBLEM_CONFLICT, "you have shaken your cup this round already");
+}
+
+static int dice_to_shake(const Game *game, const Play *play) {
+    return seen(game)->counts[play->player];
+}
+
+static void shake(Game *game, Play *play) {
+    Hand *hand = &state(game)->hands[play->player];
+    hand->count = dice_to_shake(game, play);
+    for (int i = 0; i < hand->count; i++)
+        hand->faces[i] = play->faces[i];
+    buffer_format(play->text, "%s shakes %d %s.", game_name(game, play->player), hand->count,
+                  hand->count == 1 ? "die" : "dice");
+    if (!yet_to_shake(game))
+        buffer_format(play->text, " %s opens the bidding.", game_name(game, game->turn));
+}
+
+static bool may_bid(const Game *game, int player, Problem *problem) {
+    (void)player;
+    if (yet_to_shake(game))
+        return REFUSE(problem, PROBLEM_CONFLICT,
+                      "bidding opens when every cup is shaken, and %s's is not",
+                      game_name(game, __builtin_ctz(yet_to_shake(game))));
+    for (int face = 1; face <= GAME_SIDES; face++)
+        if (least_count(game, face) <= dice_left(game))
+            return true;
+    return REFUSE(problem, PROBLEM_CONFLICT, "no higher bid is left: challenge this one");
+}
+
+static bool bid_is_legal(const Game *game, const Play *play, Problem *problem) {
+    const Liars *liars = seen(game);
+    int64_t count = json_get_integer(play->command, "count", 0);
+    int64_t face = json_get_integer(play->command, "face", 0);
+    if (face < 1 || face > GAME_SIDES)
+        return REFUSE(problem, PROBLEM_CONFLICT, "a bid's \"face\" is from 1 to %d", GAME_SIDES);
+    if (count < 1 || count > dice_left(game))
+        return REFUSE(problem, PROBLEM_CONFLICT,
+                      "a bid's \"count\" is from 1 to the %d dice that remain", dice_left(game));
+    if (count >= least_count(game, (int)face))
+        return true;
+    if (!liars->bid.count)
+        return REFUSE(problem, PROBLEM_CONFLICT, "a round does not open on ones, which are wild");
+    Buffer why = {0};
+    say_dice(&why, liars->bid.count, liars->bid.face);
+    buffer_append_text(&why, ", it takes at least ");
+    say_dice(&why, least_count(game, (int)face), (int)face);
+    problem_set(problem, PROBLEM_CONFLICT, "that bid is too low: after %s", why.data);
+    buffer_finish(&why);
+    return false;
+}
+
+static void bid(Game *game, Play *play) {
+    Bid made = {play->player, (int32_t)json_get_integer(play->command, "count", 0),
+                (int32_t)json_get_integer(play->command, "face", 0)};
+    state(game)->bid = made;
+    game->turn = game_next(game, play->player, still_in(game));
+    buffer_format(play->text, "%s bids ", game_name(game, play->player));
+    say_dice(play->text, made.count, made.face);
+    buffer_append_text(play->text, ".");
+}
+
+static bool may_challenge(const Game *game, int player, Problem *problem) {
+    (void)player;
+    return seen(game)->bid.count ||
+           REFUSE(problem, PROBLEM_CONFLICT, "nobody has bid yet in this round");
+}
+
+static bool may_call_exact(const Game *game, int player, Problem *problem) {
+    if (!seen(game)->exact)
+        return REFUSE(problem, PROBLEM_CONFLICT,
+                      "this game was started without the option \"exact\"");
+    return may_challenge(game, player, problem);
+}
+
+static Showdown *lift_cups(Game *game, Play *play, bool is_exact) {
+    Liars *liars = state(game);
+    Showdown *last = &liars->last;
+    *last = (Showdown){game->round, liars->bid, play->player, is_exact};
+    memcpy(last->hands, liars->hands, sizeof last->hands);
+    game_show_hands(game, play);
+    buffer_format(play->text, "%s %s %s's bid of ", game_name(game, play->player),
+                  is_exact ? "calls exact on" : "challenges", game_name(game, last->bid.player));
+    say_dice(play->text, last->bid.count, last->bid.face);
+    const char *before = ".";
+    for (int player = 0; player < game->player_count; player++) {
+        const Hand *hand = &last->hands[player];
+        if (!hand->count)
+            continue;
+        for (int i = 0; i < hand->count; i++)
+            last->found +=
+                hand->faces[i] == last->bid.face || (liars->wild_ones && hand->faces[i] == 1);
+        buffer_format(play->text, "%s %s has ", before, game_name(game, player));
+        game_say_faces(play->text, hand->faces, hand->count);
+        before = ";";
+    }
+    buffer_format(play->text, ". That makes %d, so ", last->found);
+    return last;
+}
+
+static void lose_die(Game *game, int loser, Buffer *text) {
+    state(game)->last.loser = loser;
+    bool is_out = --state(game)->counts[loser] == 0;
+    buffer_format(text, "%s %s.", game_name(game, loser), is_out ? "is out" : "loses a die");
+    end_round(game, loser, text);
+}
+
+static void challenge(Game *game, Play *play) {
+    const Showdown *last = lift_cups(game, play, false);
+    lose_die(game, last->found >= last->bid.count ? play->player : last->bid.player, play->text);
+}
+
+static void call_exact(Game *game, Play *play) {
+    Showdown *last = lift_cups(game, play, true);
+    if (last->found != last->bid.count) {
+        lose_die(game, play->player, play->text);
+        return;
+    }
+    int32_t *count = &state(game)->counts[play->player];
+    buffer_format(play->text, "%s %s.", game_name(game, play->player),
+                  *count < DICE ? "wins back a die" : "is right, and keeps all five dice");
+    *count += *count < DICE;
+    last->loser = GAME_NOBODY;
+    end_round(game, play->player, play->text);
+}
+
+static void write_bid(Buffer *out, const Game *game, Bid made) {
+    if (!made.count) {
+        json_raw(out, "bid", "null");
+        return;
+    }
+    json_open(out, "bid", '{');
+    game_write_player(out, "player", game, made.player);
+    json_integer(out, "count", made.count);
+    json_integer(out, "face", made.face);
+    json_close(out, '}');
+}
+
+static void write_last(Buffer *out, const Game *game) {
+    const Showdown *last = &seen(game)->last;
+    if (!last->round) {
+        json_raw(out, "last", "null");
+        return;
+    }
+    json_open(out, "last", '{');
+    json_integer(out, "round", last->round);
+    write_bid(out, game, last->bid);
+    json_text(out, "call", last->was_exact ? "exact" : "challenge");
+    game_write_player(out, "caller", game, last->caller);
+    json_integer(out, "found", last->found);
+    game_write_player(out, "loser", game, last->loser);
+    json_open(out, "hands", '{');
+    for (int player = 0; player < game->player_count; player++) {
+        if (!last->hands[player].count)
+            continue;
+        game_write_key(out, game, player);
+        game_write_numbers(out, NULL, last->hands[player].faces, last->hands[player].count);
+    }
+    json_close(out, '}');
+    json_open(out, "rolls", '{');
+    for (int player = 0; player < game->player_count; player++) {
+        if (!last->hands[player].count)
+            continue;
+        game_write_key(out, game, player);
+        json_integer(out, NULL, game->players[player].shown);
+    }
+    json_close(out, '}');
+    json_close(out, '}');
+}
+
+static void write_legal_bids(Buffer *out, const Game *game) {
+    json_open(out, "legal_bids", '[');
+    for (int face = 1; face <= GAME_SIDES && !game->over && !yet_to_shake(game); face++) {
+        if (least_count(game, face) > dice_left(game))
+            continue;
+        json_open(out, NULL, '{');
+        json_integer(out, "face", face);
+        json_integer(out, "min", least_count(game, face));
+        json_integer(out, "max", dice_left(game));
+        json_close(out, '}');
+    }
+    json_close(out, ']');
+}
+
+static void write_game(Buffer *out, const Game *game, int viewer) {
+    const Liars *liars = seen(game);
+    json_open(out, "options", '{');
+    json_bool(out, "wild_ones", liars->wild_ones);
+    json_bool(out, "exact", liars->exact);
+    json_close(out, '}');
+    json_open(out, "counts", '{');
+    for (int player = 0; player < game->player_count; player++) {
+        game_write_key(out, game, player);
+        json_integer(out, NULL, liars->counts[player]);
+    }
+    json_close(out, '}');
+    json_bool(out, "shaking", !game->over && yet_to_shake(game));
+    Hand own = viewer == GAME_NOBODY ? (Hand){0} : liars->hands[viewer];
+    game_write_numbers(out, "dice", own.faces, own.count);
+    write_bid(out, game, liars->bid);
+    write_legal_bids(out, game);
+    write_last(out, game);
+}
+
+static const Field options[] = {{"wild_ones", FIELD_BOOL}, {"exact", FIELD_BOOL}, {0}};
+static const Field bid_fields[] = {{"count", FIELD_COUNT, true}, {"face", FIELD_COUNT, true}, {0}};
+
+static const Move moves[] = {
+    {"liars.roll", .out_of_turn = true, .secret = true, .is_open = may_shake, .dice = dice_to_shake,
+     .make = shake},
+    {"liars.bid", bid_fields, .is_open = may_bid, .is_legal = bid_is_legal, .make = bid},
+    {"liars.challenge", .is_open = may_challenge, .make = challenge},
+    {"liars.exact", .is_open = may_call_exact, .make = call_exact},
+    {0},
+};
+
+const Rules liars_dice_rules = {
+    "liars_dice", "Liar's Dice", 2, options, moves, begin, forfeit, write_game,
+};
