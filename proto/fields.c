@@ -121,7 +121,7 @@ static bool check_value(cJSON *value, const Field *field, Problem *problem) {
     case FIELD_OBJECT:
         if (!cJSON_IsObject(value))
             return refuse_kind(field, "an object", problem);
-        return fields_check(value, field->fields, problem) ||
+        return !field->fields || fields_check(value, field->fields, problem) ||
                REFUSE(problem, problem->code, "in \"%s\": %s", field->name, problem->message);
     }
     return false;

@@ -18,7 +18,7 @@ typedef enum {
     FIELD_LIST,    /* any array */
     FIELD_POINT,   /* [x,y,z], within the limit on coordinates */
     FIELD_BOOL,
-    FIELD_OBJECT, /* with `fields` of its own */
+    FIELD_OBJECT, /* with `fields` of its own, or with any if that is NULL */
 } FieldType;
 
 /* A list of these ends with a zeroed one. A field that is null counts as missing. */

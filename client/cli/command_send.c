@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "audit.h"
 #include "commands.h"
 #include "json_get.h"
 #include "json_in.h"
@@ -19,7 +20,7 @@ int command_send(const Arguments *arguments) {
         visit_await(&visit, session_command(visit.session, arguments->words.data),
                     json_get_text(command, "notation", NULL), &reply)) {
         terminal_write_json(reply.json);
-        if (!show_verdict(&reply.verdict, reply.json))
+        if (!show_verdict(&reply.verdict, roll_in_answer(reply.json)))
             visit.status = EXIT_FAILURE;
     }
     cJSON_Delete(command);

@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,12 +41,30 @@ static void show_player(Visit *visit, const cJSON *event) {
     visit_learn_name(visit, player);
 }
 
+/* The server words each move, so that a game that this client has never heard of is told too. */
+static void show_game(Visit *visit, const cJSON *event) {
+    (void)visit;
+    const cJSON *game = json_get(event, "game"), *waiting = json_get(game, "waiting"), *id;
+    terminal_write(stdout, STYLE_DIM, "* %s, round %" PRId64 ": ", json_get_text(game, "title", ""),
+                   json_get_integer(json_get(event, "move"), "round", 0));
+    terminal_write(stdout, json_get_flag(game, "over") ? STYLE_BOLD : STYLE_PLAIN, "%s",
+                   json_get_text(event, "text", ""));
+    const char *before = "  Next: ";
+    cJSON_ArrayForEach(id, waiting) {
+        terminal_write(stdout, STYLE_DIM, "%s%s", before,
+                       json_get_text(json_get(game, "names"), cJSON_GetStringValue(id), ""));
+        before = ", ";
+    }
+    terminal_end_line(stdout);
+}
+
 static const struct {
     const char *type;
     void (*show)(Visit *visit, const cJSON *event);
 } event_kinds[] = {
     {"roll.made", show_made},       {"roll.revealed", show_revealed}, {"chat", show_chat},
     {"player.joined", show_player}, {"player.changed", show_player},  {"player.left", show_player},
+    {"game.changed", show_game},
 };
 
 static void show_event(Visit *visit, const cJSON *event) {

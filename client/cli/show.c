@@ -58,8 +58,11 @@ bool show_verdict(const Verdict *verdict, const cJSON *roll) {
     if (verdict->kind != VERDICT_MISMATCH)
         return true;
     Problem worded;
-    problem_set(&worded, PROBLEM_CONFLICT, "DO NOT TRUST ROLL #%" PRId64 ": %s",
-                json_get_integer(roll, "n", 0), verdict->reason);
+    if (!roll)
+        problem_set(&worded, PROBLEM_CONFLICT, "DO NOT TRUST THIS GAME: %s", verdict->reason);
+    else
+        problem_set(&worded, PROBLEM_CONFLICT, "DO NOT TRUST ROLL #%" PRId64 ": %s",
+                    json_get_integer(roll, "n", 0), verdict->reason);
     show_alarm(worded.message);
     return false;
 }

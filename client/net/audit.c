@@ -8,6 +8,7 @@
 
 #include "address.h"
 #include "alloc.h"
+#include "game_audit.h"
 #include "json_get.h"
 
 /* The most players, and the latest hidden rolls, that are remembered. */
@@ -33,6 +34,7 @@ struct Audit {
     size_t chain_count, chain_capacity;
     Hidden *hidden; /* a ring */
     size_t hidden_count;
+    GameAudit game;
 };
 
 #define COPY_TEXT(array, text) snprintf((array), sizeof(array), "%s", (text))
@@ -67,6 +69,7 @@ void audit_destroy(Audit *audit) {
 void audit_restart(Audit *audit) {
     audit->last_roll = 0;
     audit->chain_count = audit->hidden_count = 0;
+    audit->game = (GameAudit){0};
 }
 
 static Verdict mismatch(const char *reason) {
@@ -112,9 +115,22 @@ static const char *first_difference(const cJSON *roll, const Receipt *receipt) {
             return texts[i][0];
     if (json_get_integer(roll, "n", 0) != receipt->n)
         return "number";
+    if (strcmp(json_get_text(roll, "game", ""), receipt->game ? receipt->game : "") != 0 ||
+        json_get_integer(roll, "round", 0) != receipt->round)
+        return "game or round";
     if (!shows_the_dice(roll, receipt))
         return "dice";
     return shows_the_total(roll, receipt) ? NULL : "total";
+}
+
+/* A game's notation is the server's to write, and each other spelling would be another draw. */
+static bool is_spelled_plainly(const cJSON *roll, const Receipt *receipt) {
+    const cJSON *die = cJSON_GetArrayItem(json_get(roll, "dice"), 0);
+    char *plain =
+        alloc_format("%zud%" PRId64, receipt->value_count, json_get_integer(die, "sides", 0));
+    bool same = strcmp(plain, receipt->notation) == 0;
+    free(plain);
+    return same;
 }
 
 static Verdict compare(const Audit *audit, const cJSON *roll, const Receipt *receipt) {
@@ -122,6 +138,8 @@ static Verdict compare(const Audit *audit, const cJSON *roll, const Receipt *rec
         return mismatch("its receipt is from another room");
     if (strcmp(receipt->commitment, receipt->next_commitment) == 0)
         return mismatch("the server means to use its disclosed seed again");
+    if (receipt->game && !is_spelled_plainly(roll, receipt))
+        return mismatch("a game's throw is plain dice, and this is not");
     const char *difference = first_difference(roll, receipt);
     Verdict verdict = {.kind = difference ? VERDICT_MISMATCH : VERDICT_SIGNED};
     if (difference)
@@ -133,6 +151,11 @@ static Verdict compare(const Audit *audit, const cJSON *roll, const Receipt *rec
 bool roll_is_hidden(const cJSON *roll) {
     return !json_get(roll, "notation") && !json_get(roll, "total") && !json_get(roll, "text") &&
            !json_get(roll, "dice") && !json_text_is(roll, "visibility", "all");
+}
+
+const cJSON *roll_in_answer(const cJSON *answer) {
+    const cJSON *roll = json_get(answer, "roll");
+    return json_get(roll, "game") ? roll : answer;
 }
 
 static bool is_on_table(const cJSON *roll) {
@@ -230,6 +253,9 @@ static Verdict audit_revealed(const Audit *audit, const cJSON *roll) {
 }
 
 Verdict audit_event(Audit *audit, const cJSON *event) {
+    game_audit_roll(&audit->game, json_get(event, "roll"));
+    if (json_text_is(event, "type", "game.changed") && !game_audit_agrees(&audit->game, event))
+        return mismatch("it shows other dice than the server signed");
     if (json_text_is(event, "type", "roll.made"))
         return audit_next_roll(audit, json_get(event, "roll"));
     if (json_text_is(event, "type", "roll.revealed"))

@@ -22,6 +22,9 @@ Stake stake_draw(const char *commitment);
 /* Whether this is the outline of a secret roll, which shows nothing of its dice. */
 bool roll_is_hidden(const cJSON *roll);
 
+/* The roll in a command's answer: the answer itself, or a game's "roll". */
+const cJSON *roll_in_answer(const cJSON *answer);
+
 Audit *audit_create(const char *key, const char *room);
 void audit_destroy(Audit *audit);
 

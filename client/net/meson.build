@@ -8,6 +8,7 @@ client_net_lib = static_library(
     'cloth_tracks.c',
     'entry.c',
     'feed.c',
+    'game_audit.c',
     'holding.c',
     'lateness.c',
     'outbox.c',

@@ -129,13 +129,14 @@ static void refuse(Session *session, Request *request, Problem problem, Answer *
 
 static void take_result(Session *session, Request *request, const cJSON *result, Answer *source) {
     Notice notice = {.type = NOTICE_REPLY, .ref = request->ref, .json = result};
+    const cJSON *roll = roll_in_answer(result);
     if (request->kind == REQUEST_ROLL) {
-        notice.verdict = audit_own_roll(session->audit, result, session->player, &request->stake,
+        notice.verdict = audit_own_roll(session->audit, roll, session->player, &request->stake,
                                         request->canonical);
-        holding_follow(session, result);
-    } else if (json_get(result, "n") && json_get(result, "notation")) {
-        notice.verdict = audit_roll(session->audit, result, NULL);
-        holding_follow(session, result);
+        holding_follow(session, roll);
+    } else if (json_get(roll, "n") && json_get(roll, "notation")) {
+        notice.verdict = audit_roll(session->audit, roll, NULL);
+        holding_follow(session, roll);
     }
     session_notify(session, notice, source);
     drop(&session->outbox, request);
@@ -213,6 +214,12 @@ static Request *add_request(Session *session, RequestKind kind, const char *text
     return request;
 }
 
+/* `roll`, or a game's throw, such as `yacht.roll`. */
+static bool throws_dice(const cJSON *command) {
+    const char *type = json_get_text(command, "type", ""), *dot = strrchr(type, '.');
+    return strcmp(dot ? dot + 1 : type, "roll") == 0;
+}
+
 /* Takes out what would clash with the members that are added on sending. */
 static void clear_envelope(cJSON *command, Buffer *text) {
     static const char *const names[] = {"key", "nonce", "commitment", "as"};
@@ -232,9 +239,9 @@ static void clear_envelope(cJSON *command, Buffer *text) {
 /* One that spends the sender's own commitment, and leaves the nonce to this client. With a key of
  * its own it must be the same each time that it is sent, so it gets none. */
 static bool is_plain_roll(const cJSON *command) {
-    return json_text_is(command, "type", "roll") && !json_get(command, "as") &&
-           !json_get(command, "key") && !json_get(command, "nonce") &&
-           !json_get(command, "commitment") && !json_text_is(command, "on", "table");
+    return throws_dice(command) && !json_get(command, "as") && !json_get(command, "key") &&
+           !json_get(command, "nonce") && !json_get(command, "commitment") &&
+           !json_text_is(command, "on", "table");
 }
 
 static bool read_command(const char *command, Request *request, Problem *problem) {

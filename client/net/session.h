@@ -109,9 +109,9 @@ void session_answer(Session *session, const char *answer);
 /* Each returns a `ref` above 0, which one NOTICE_REPLY or NOTICE_REFUSED will carry unless the
  * session ends first. Commands wait out a lost connection, and take effect once.
  *
- * session_roll and any plain `roll` command get a nonce and the held commitment, and are audited.
- * `visibility` may be NULL. `command` is a JSON object without `ref` or `key`. `path` is below the
- * room's own, as in "/stats?player=ID". */
+ * session_roll, any plain `roll` command and a game's `….roll` get a nonce and the held commitment,
+ * and are audited. `visibility` may be NULL. `command` is a JSON object without `ref` or `key`.
+ * `path` is below the room's own, as in "/stats?player=ID". */
 int session_roll(Session *session, const char *notation, const char *visibility);
 int session_command(Session *session, const char *command);
 int session_get(Session *session, const char *path);

@@ -159,6 +159,7 @@ static const Route routes[] = {
     {"POST", "/v1/rooms/{room}/commands", rooms_command},
     {"GET", "/v1/rooms/{room}/events", rooms_list_events, page_parameters},
     {"GET", "/v1/rooms/{room}/stats", rooms_stats, stats_parameters},
+    {"GET", "/v1/rooms/{room}/game", rooms_game},
     {"GET", "/v1/rooms/{room}/table", rooms_table},
     {"GET", "/v1/rooms/{room}/table/{id}/mesh", rooms_table_mesh},
     {"GET", "/v1/rooms/{room}/ws", .serve = serve_websocket},

@@ -117,16 +117,20 @@ bool audience_takes_frames(const Room *room) {
 }
 
 void audience_send_event(Room *room, const EventRecord *event, const RollRecord *roll) {
-    Buffer versions[2] = {0}; /* by whether the roll is visible, each written at most once */
+    /* Each is written at most once: the first for outsiders, and the others for those who may see
+     * the roll, or for each player of the game. */
+    Buffer versions[1 + GAME_MAX_PLAYERS] = {0};
     for (size_t i = 0; i < room->viewer_count; i++) {
         Viewer *viewer = room->viewers[i];
-        bool visible = roll && reader_may_see_roll(reader_of(viewer->member), roll);
-        if (!versions[visible].size)
-            write_event(&versions[visible], place_of(room), event, roll, visible);
-        viewer_send(viewer, false, &versions[visible]);
+        Reader reader = reader_of(viewer->member);
+        int version = event->game.size ? game_player(room->game, reader.player) - GAME_NOBODY
+                                       : roll && reader_may_see_roll(reader, roll);
+        if (!versions[version].size)
+            write_event(&versions[version], place_of(room), event, roll, reader);
+        viewer_send(viewer, false, &versions[version]);
     }
-    buffer_finish(&versions[false]);
-    buffer_finish(&versions[true]);
+    for (size_t i = 0; i < COUNT_OF(versions); i++)
+        buffer_finish(&versions[i]);
 }
 
 void audience_relay(Room *room, const Member *sender, const Buffer *message) {

@@ -4,6 +4,7 @@
 #include "alloc.h"
 #include "commands.h"
 #include "objects.h"
+#include "room_game.h"
 #include "trays.h"
 
 static bool is_last_gm(const Room *room, const Member *member) {
@@ -33,6 +34,8 @@ static const Member *plan_subject(Task *task) {
 
 static void commit_with_event(Task *task, const char *type) {
     write_player(task_add_event(task, type, 0), "player", task->room, task->change.player);
+    if (task->change.removes_player || task->change.player->role == ROLE_WATCHER)
+        room_game_plan_forfeit(task, task->change.player->id);
     write_player(task_out(task), NULL, task->room, task->change.player);
     task_commit(task);
 }

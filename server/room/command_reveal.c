@@ -5,27 +5,52 @@
 
 #include "alloc.h"
 #include "commands.h"
+#include "game.h"
 #include "objects.h"
-#include "trays.h"
 
-static void find_roll(Task *task, Database *database) {
-    int64_t n = json_get_integer(task->body, "n", 0);
-    task->change.roll = ALLOC(RollRecord, 1);
-    if (!store_get_roll(database, task->room->id, n, task->change.roll))
-        problem_set(&task->problem, PROBLEM_NOT_FOUND, "this room has no roll %" PRId64, n);
+static void add_revealed(Change *change, int64_t n) {
+    APPEND(change->revealed, change->revealed_count, change->revealed_capacity, (RollRecord){n});
 }
 
-static void show(Task *task) {
-    trays_reveal(task->room, task->change.roll->n);
+void plan_reveal(Task *task, int64_t n) {
+    add_revealed(&task->change, n);
+    task_add_event(task, "roll.revealed", n);
+}
+
+static void find_rolls(Task *task, Database *database) {
+    for (size_t i = 0; i < task->change.revealed_count; i++) {
+        RollRecord *roll = &task->change.revealed[i];
+        if (!store_get_roll(database, task->room->id, roll->n, roll))
+            problem_set(&task->problem, PROBLEM_NOT_FOUND, "this room has no roll %" PRId64,
+                        roll->n);
+    }
+}
+
+static void commit_found(Task *task) {
+    for (size_t i = 0; i < task->change.revealed_count; i++)
+        task->change.revealed[i].revealed = true;
+    task_commit(task);
+}
+
+void commit_with_reveals(Task *task) {
+    if (task->change.revealed_count)
+        task_read(task, find_rolls, commit_found);
+    else
+        task_commit(task);
 }
 
 static void plan(Task *task) {
     Member *actor;
     if (!actor_find(task, &actor))
         return;
-    RollRecord *roll = task->change.roll;
+    RollRecord *roll = task->change.revealed;
     if (!actor || strcmp(actor->record.id, roll->player) != 0) {
         TASK_REFUSE(task, PROBLEM_FORBIDDEN, "only the player who made a roll may reveal it");
+        return;
+    }
+    if (task->room->game && game_holds_hand(task->room->game, roll->n)) {
+        TASK_REFUSE(task, PROBLEM_CONFLICT,
+                    "that roll is your hand in the game: it stays secret while it is in play");
         return;
     }
     bool was_public = roll_record_is_public(roll);
@@ -34,18 +59,17 @@ static void plan(Task *task) {
     if (was_public) {
         /* Only the idempotency key, if there is one, is left to store. */
         roll_record_finish(roll);
-        free(roll);
-        task->change.roll = NULL;
+        task->change.revealed_count = 0;
     } else {
         task_add_event(task, "roll.revealed", roll->n);
-        task->committed = show;
     }
     task_commit(task);
 }
 
 /* Read within the turn, so that no roll is revealed, and counted, twice. */
 static void read_roll(Task *task) {
-    task_read(task, find_roll, plan);
+    add_revealed(&task->change, json_get_integer(task->body, "n", 0));
+    task_read(task, find_rolls, plan);
 }
 
 static void start(Task *task) {

@@ -16,7 +16,8 @@ static void plan_chat(Task *task) {
     json_text(event, "player", task->member->record.id);
     json_text(event, "name", task->member->record.name);
     json_text(event, "text", json_get_text(task->body, "text", ""));
-    write_event(task_out(task), place_of(task->room), &task->change.events[0], NULL, true);
+    write_event(task_out(task), place_of(task->room), &task->change.events[0], NULL,
+                reader_of(task->member));
     task_commit(task);
 }
 

@@ -4,6 +4,7 @@
 
 #include "alloc.h"
 #include "fingerprint.h"
+#include "game.h"
 #include "json_in.h"
 #include "room_table.h"
 #include "text.h"
@@ -28,7 +29,13 @@ static const CommandRow rows[] = {
     {"player.set", &command_player_set, ROLE_PLAYER},
     {"player.remove", &command_player_remove, ROLE_PLAYER},
     {"room.set", &command_room_set, ROLE_GM},
+    {"game.start", &command_game_start, ROLE_PLAYER},
+    {"game.end", &command_game_end, ROLE_PLAYER},
 };
+
+static const Move *move_of(const Task *task) {
+    return game_move_named(json_get_text(task->body, "type", ""));
+}
 
 static const TableCommand *table_command_of(const Task *task) {
     return table_command_named(json_get_text(task->body, "type", NULL));
@@ -37,10 +44,11 @@ static const TableCommand *table_command_of(const Task *task) {
 static const CommandRow *row_of(const Task *task) {
     /* The table has its own list, which scenes use too. */
     static const CommandRow of_the_table = {.role = ROLE_PLAYER};
+    static const CommandRow of_a_game = {.command = &command_move, .role = ROLE_PLAYER};
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         if (json_text_is(task->body, "type", rows[i].type))
             return &rows[i];
-    return table_command_of(task) ? &of_the_table : NULL;
+    return table_command_of(task) ? &of_the_table : move_of(task) ? &of_a_game : NULL;
 }
 
 static void refuse_type(Task *task) {
@@ -50,6 +58,9 @@ static void refuse_type(Task *task) {
         buffer_format(&known, "%s%s", i ? ", " : "", rows[i].type);
     for (const TableCommand *command = table_commands; command->type; command++)
         buffer_format(&known, ", %s", command->type);
+    for (const Rules *const *rules = game_rules; *rules; rules++)
+        for (const Move *move = (*rules)->moves; move->type; move++)
+            buffer_format(&known, ", %s", move->type);
     if (type && text_check_line(type, "type", LIMIT_NAME_CHARACTERS, &task->problem))
         TASK_REFUSE(task, PROBLEM_BAD_REQUEST, "there is no command \"%s\"; the types are: %s",
                     type, known.data);
@@ -61,8 +72,10 @@ static void refuse_type(Task *task) {
 static void start(Task *task) {
     const CommandRow *row = row_of(task);
     const TableCommand *on_table = table_command_of(task);
-    cJSON_DeleteItemFromObjectCaseSensitive(task->body, "type");
-    if (!task_read_body(task, on_table ? on_table->fields : row->command->fields))
+    const Field *fields = on_table ? on_table->fields : row->command->fields;
+    if (fields)
+        cJSON_DeleteItemFromObjectCaseSensitive(task->body, "type");
+    if (!task_read_body(task, fields))
         return;
     bool is_stored = on_table ? !on_table->is_gesture || task->ask.key : !row->is_fleeting;
     RateLimit limit = {LIMIT_COMMANDS_PER_SECOND, LIMIT_COMMAND_BURST};
@@ -142,7 +155,8 @@ static void check_key(Task *task) {
 static void await_roll(Task *task) {
     const Task *roll = task->member->rolling.holder;
     bool same_key = roll && roll->ask.key && task->ask.key && !strcmp(roll->ask.key, task->ask.key);
-    if (same_key || json_text_is(task->body, "type", "roll"))
+    const Move *move = move_of(task);
+    if (same_key || json_text_is(task->body, "type", "roll") || (move && move->dice))
         task_enter(task, &task->member->rolling, check_key);
     else
         check_key(task);

@@ -18,6 +18,10 @@ extern const Command command_chat, command_look;
 extern const Command command_macro_set, command_macro_delete;
 extern const Command command_player_set, command_player_remove;
 extern const Command command_room_set;
+extern const Command command_game_start, command_game_end;
+
+/* Every move of every game. Having no `fields`, it is left its "type", and checks them itself. */
+extern const Command command_move;
 
 /* With `as`, a gm's bot acts for a person: the actor is then the player kept for that person. */
 extern const Field as_fields[];
@@ -44,6 +48,11 @@ bool command_may_be_so_long(const char *text, size_t size, Problem *problem);
  * public roll and its event to the change. The second counts its dice in the statistics. */
 RollRecord *plan_roll_record(Task *task);
 void count_dice_of(RollRecord *record, const Roll *roll);
+
+/* In the room's turn: adds a secret roll's becoming public, and its event, to the change. The
+ * second then takes the place of task_commit. */
+void plan_reveal(Task *task, int64_t n);
+void commit_with_reveals(Task *task);
 
 /* Goes on with a `roll` that is to be on the table, and takes over its notation. */
 void start_table_roll(Task *task, const Member *actor, Notation *notation);

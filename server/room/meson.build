@@ -4,7 +4,9 @@ room_lib = static_library(
     'audience.c',
     'channel.c',
     'cloth_view.c',
+    'command_game.c',
     'command_macro.c',
+    'command_move.c',
     'command_player.c',
     'command_reveal.c',
     'command_roll.c',
@@ -18,8 +20,10 @@ room_lib = static_library(
     'outside_roll.c',
     'queries.c',
     'room.c',
+    'room_game.c',
     'room_table.c',
     'rooms.c',
+    'sealed_roll.c',
     'secrets.c',
     'table_show.c',
     'table_work.c',
@@ -27,10 +31,10 @@ room_lib = static_library(
     'trays.c',
     'viewer.c',
   ),
-  dependencies: [proto, roll, sodium, store, tabletop],
+  dependencies: [games, proto, roll, sodium, store, tabletop],
 )
 room = declare_dependency(
   link_with: room_lib,
   include_directories: '.',
-  dependencies: [proto, roll, store, tabletop],
+  dependencies: [games, proto, roll, store, tabletop],
 )

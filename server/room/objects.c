@@ -7,6 +7,7 @@
 
 #include "alloc.h"
 #include "json_out.h"
+#include "room_game.h"
 #include "secrets.h"
 #include "timestamp.h"
 
@@ -68,7 +69,7 @@ bool receipt_id_read(const char *id, char room[ROOM_ID_SIZE], int64_t *n, const 
 }
 
 void write_event(Buffer *out, Place place, const EventRecord *event, const RollRecord *roll,
-                 bool visible) {
+                 Reader reader) {
     json_open(out, NULL, '{');
     json_text(out, "type", event->type);
     json_integer(out, "seq", event->seq);
@@ -76,7 +77,10 @@ void write_event(Buffer *out, Place place, const EventRecord *event, const RollR
     if (event->members.size)
         json_raw(out, NULL, event->members.data);
     if (roll)
-        write_roll(out, "roll", place, roll, visible);
+        write_roll(out, "roll", place, roll, reader_may_see_roll(reader, roll));
+    Game game;
+    if (event->game.size)
+        write_game(out, "game", game_load(&game, &event->game) ? &game : NULL, reader.player);
     json_close(out, '}');
 }
 

@@ -28,7 +28,7 @@ Place place_of(const Room *room);
 /* A whole object. Unless it is `visible`, a roll has only the fields that everyone gets. */
 void write_roll(Buffer *out, const char *key, Place place, const RollRecord *roll, bool visible);
 void write_event(Buffer *out, Place place, const EventRecord *event, const RollRecord *roll,
-                 bool visible);
+                 Reader reader);
 void write_player(Buffer *out, const char *key, const Room *room, const PlayerRecord *player);
 void write_you(Buffer *out, const Member *member);
 

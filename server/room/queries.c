@@ -119,8 +119,7 @@ void rooms_one_roll(Rooms *rooms, const Ask *ask) {
 
 static bool add_event(void *context, const EventRecord *event, const RollRecord *roll) {
     Page *page = context;
-    write_event(page->out, page->place, event, roll,
-                roll && reader_may_see_roll(page->reader, roll));
+    write_event(page->out, page->place, event, roll, page->reader);
     page->reached = event->seq;
     return page->out->size < PAGE_BYTES;
 }

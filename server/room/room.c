@@ -7,6 +7,7 @@
 #include "alloc.h"
 #include "api_limits.h"
 #include "audience.h"
+#include "room_game.h"
 #include "room_table.h"
 #include "secrets.h"
 #include "trays.h"
@@ -26,6 +27,7 @@ void room_destroy(Room *room) {
     trays_destroy(room);
     room_table_destroy(room->table);
     room_record_finish(&room->record);
+    free(room->game);
     free(room->members);
     free(room->tokens);
     free(room->viewers);
@@ -157,7 +159,8 @@ static void remove_player(Room *room, const char *id) {
 }
 
 bool room_restore(Room *room, RoomImage *image) {
-    if (!room_table_restore(room, &image->table))
+    if ((image->game.size && !room_game_load(room, &image->game)) ||
+        !room_table_restore(room, &image->table))
         return false;
     room->state = ROOM_PRESENT;
     room->record = room_record_copy(&image->room);
@@ -195,13 +198,17 @@ void room_apply(Room *room, const Change *change) {
         APPEND(room->tokens, room->token_count, room->token_capacity, *change->token);
     if (change->macro)
         apply_macro(room_member(room, change->macro->player), change->macro);
-    if (change->roll && !change->roll->revealed)
+    if (change->roll)
         room->last_n = change->roll->n;
     for (size_t i = 0; i < change->event_count; i++) {
         const EventRecord *event = &change->events[i];
         room->last_seq = event->seq;
-        audience_send_event(room, event, event->roll ? change->roll : NULL);
+        if (event->game.size)
+            room_game_load(room, &event->game);
+        audience_send_event(room, event, change_roll_numbered(change, event->roll));
     }
+    for (size_t i = 0; i < change->revealed_count; i++)
+        trays_reveal(room, change->revealed[i].n);
     if (change->room || change->player)
         table_review_hands(room);
 }

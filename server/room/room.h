@@ -6,6 +6,7 @@
 #include <sys/queue.h>
 
 #include "frame.h"
+#include "game.h"
 #include "rate.h"
 #include "rooms.h"
 #include "viewer.h"
@@ -63,6 +64,7 @@ struct Room {
     size_t viewer_count, viewer_capacity;
     Tray *trays[TRAY_COUNT]; /* NULL where nothing shows */
     RoomTable *table;
+    Game *game; /* the latest, running or over; NULL before the first */
     int64_t first_tick;
     bool moving;
     TAILQ_ENTRY(Room) moving_link;

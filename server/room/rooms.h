@@ -96,6 +96,7 @@ void rooms_one_roll(Rooms *rooms, const Ask *ask);
 void rooms_list_rolls(Rooms *rooms, const Ask *ask);
 void rooms_list_events(Rooms *rooms, const Ask *ask);
 void rooms_stats(Rooms *rooms, const Ask *ask);
+void rooms_game(Rooms *rooms, const Ask *ask);
 void rooms_table(Rooms *rooms, const Ask *ask);
 void rooms_table_mesh(Rooms *rooms, const Ask *ask);
 

@@ -316,7 +316,7 @@ static void finish_load(Job *job) {
     Room *room = load->room;
     room->state = ROOM_ABSENT;
     if (load->found && !job->failed && !room_restore(room, &load->image)) {
-        log_line(LOG_ERROR, "the stored table of room %.6s… is damaged", room->id);
+        log_line(LOG_ERROR, "the stored table or game of room %.6s… is damaged", room->id);
         job->failed = true;
     }
     JobQueue waiting = job_queue_take(&room->awaiting_load);

@@ -11,6 +11,7 @@
 #include "json_in.h"
 #include "json_out.h"
 #include "objects.h"
+#include "room_game.h"
 #include "room_table.h"
 #include "trays.h"
 
@@ -142,8 +143,7 @@ static void release_history(void *state) {
 static bool add_to_history(void *context, const EventRecord *event, const RollRecord *roll) {
     History *history = context;
     buffer_truncate(&history->message, 0);
-    write_event(&history->message, history->place, event, roll,
-                roll && reader_may_see_roll(history->reader, roll));
+    write_event(&history->message, history->place, event, roll, history->reader);
     messages_append(history->run, false, &history->message);
     history->range.after = event->seq;
     return history->run->size < HISTORY_PAGE_BYTES;
@@ -206,6 +206,7 @@ static void send_welcome(Viewer *viewer) {
     json_integer(&out, "tick", trays_clock(room));
     json_text(&out, "public_key", viewer->rooms->def.key->text);
     trays_write(&out, viewer);
+    write_game(&out, "game", room->game, viewer->member->record.id);
     room_table_write(&out, room);
     viewer->table.behind = room->table->count > 0;
     json_close(&out, '}');

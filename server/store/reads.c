@@ -122,6 +122,15 @@ static void get_table(Database *database, const char *room, TableRecord *table) 
     }
 }
 
+static void get_game(Database *database, const char *room, Buffer *game) {
+    Row row = {QUERY(database,
+                     "SELECT game FROM events INDEXED BY game_events"
+                     " WHERE room = ? AND game IS NOT NULL ORDER BY seq DESC LIMIT 1",
+                     TEXT(room))};
+    while (next_row(database, &row))
+        take_buffer(&row, game);
+}
+
 bool store_get_room(Database *database, const char *room, RoomImage *image) {
     Row row = {QUERY(database,
                      "SELECT name, password_hash, closed, table_locked,"
@@ -140,6 +149,7 @@ bool store_get_room(Database *database, const char *room, RoomImage *image) {
     get_tokens(database, room, image);
     get_macros(database, room, image);
     get_table(database, room, &image->table);
+    get_game(database, room, &image->game);
     sqlite3_reset(row.statement);
     return true;
 }
@@ -189,7 +199,7 @@ void store_each_event(Database *database, StoreRange range,
                                     const RollRecord *roll),
                       void *context) {
     Row row = {QUERY(database,
-                     "SELECT e.seq, e.time, e.type, e.roll, e.members, " ROLL_COLUMNS
+                     "SELECT e.seq, e.time, e.type, e.roll, e.members, e.game, " ROLL_COLUMNS
                      " FROM events e LEFT JOIN rolls r ON r.room = e.room AND r.n = e.roll"
                      " WHERE e.room = ? AND e.seq > ? AND e.seq <= ? ORDER BY e.seq",
                      TEXT(range.room), INTEGER(range.after), INTEGER(range.last))};
@@ -201,12 +211,14 @@ void store_each_event(Database *database, StoreRange range,
         event.type = take_text(&row);
         event.roll = take_integer(&row);
         take_buffer(&row, &event.members);
+        take_buffer(&row, &event.game);
         if (event.roll)
             take_roll(&row, &roll);
         more = visit(context, &event, event.roll ? &roll : NULL);
     }
     sqlite3_reset(row.statement);
     buffer_finish(&event.members);
+    buffer_finish(&event.game);
     roll_record_finish(&roll);
 }
 

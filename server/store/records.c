@@ -4,6 +4,13 @@
 
 #include "alloc.h"
 
+const RollRecord *change_roll_numbered(const Change *change, int64_t n) {
+    for (size_t i = 0; i < change->revealed_count; i++)
+        if (change->revealed[i].n == n)
+            return &change->revealed[i];
+    return change->roll && change->roll->n == n ? change->roll : NULL;
+}
+
 RoomRecord room_record_copy(const RoomRecord *room) {
     RoomRecord copy = *room;
     copy.name = alloc_string_or_null(room->name);
@@ -61,14 +68,19 @@ void change_finish(Change *change) {
         macro_record_finish(change->macro);
     if (change->roll)
         roll_record_finish(change->roll);
-    for (size_t i = 0; i < change->event_count; i++)
+    for (size_t i = 0; i < change->revealed_count; i++)
+        roll_record_finish(&change->revealed[i]);
+    for (size_t i = 0; i < change->event_count; i++) {
         buffer_finish(&change->events[i].members);
+        buffer_finish(&change->events[i].game);
+    }
     buffer_finish(&change->answer.body);
     free(change->room);
     free(change->player);
     free(change->token);
     free(change->macro);
     free(change->roll);
+    free(change->revealed);
     free(change->table);
     free(change->events);
 }
@@ -80,6 +92,7 @@ void room_image_finish(RoomImage *image) {
     for (size_t i = 0; i < image->macro_count; i++)
         macro_record_finish(&image->macros[i]);
     table_record_finish(&image->table);
+    buffer_finish(&image->game);
     free(image->players);
     free(image->tokens);
     free(image->macros);

@@ -75,6 +75,7 @@ typedef struct {
     const char *type;
     int64_t roll; /* 0, or the n of the roll that it carries, which each reader sees differently */
     Buffer members; /* its other JSON members */
+    Buffer game;    /* empty, or the room's game from now on, as stored: likewise */
 } EventRecord;
 
 /* The answer to a command that had an idempotency key. */
@@ -112,7 +113,9 @@ typedef struct {
     bool removes_player;  /* that one, with their tokens and macros */
     TokenRecord *token;
     MacroRecord *macro;
-    RollRecord *roll; /* new, or, if `revealed`, an old one that becomes public */
+    RollRecord *roll;     /* a new one */
+    RollRecord *revealed; /* old ones that become public */
+    size_t revealed_count, revealed_capacity;
     TableRecord *table;
     EventRecord *events;
     size_t event_count, event_capacity;
@@ -131,11 +134,15 @@ typedef struct {
     MacroRecord *macros; /* by player, then by name */
     size_t macro_count, macro_capacity;
     TableRecord table;
+    Buffer game; /* of the latest event that has one */
 } RoomImage;
 
 static inline bool roll_record_is_public(const RollRecord *roll) {
     return roll->visibility == VISIBILITY_ALL || roll->revealed;
 }
+
+/* The new or revealed roll with that n, or NULL. */
+const RollRecord *change_roll_numbered(const Change *change, int64_t n);
 
 RoomRecord room_record_copy(const RoomRecord *room);
 PlayerRecord player_record_copy(const PlayerRecord *player);

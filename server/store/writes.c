@@ -110,9 +110,10 @@ static void put_table(Database *database, const char *room, const TableRecord *t
 
 static void put_event(Database *database, const char *room, const EventRecord *event) {
     RUN(database,
-        "INSERT INTO events (room, seq, time, type, roll, members) VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO events (room, seq, time, type, roll, members, game)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
         TEXT(room), INTEGER(event->seq), INTEGER(event->time), TEXT(event->type),
-        INTEGER(event->roll), TEXT(event->members.data));
+        INTEGER(event->roll), TEXT(event->members.data), TEXT(event->game.data));
 }
 
 /* Rows lie in the order written, so each new answer can clear away two of the oldest. */
@@ -146,6 +147,8 @@ void store_put_change(Database *database, const char *room, const Change *change
         put_macro(database, room, change->macro);
     if (change->roll)
         put_roll(database, room, change->roll);
+    for (size_t i = 0; i < change->revealed_count; i++)
+        put_roll(database, room, &change->revealed[i]);
     if (change->table)
         put_table(database, room, change->table);
     for (size_t i = 0; i < change->event_count; i++)

@@ -16,6 +16,12 @@ MEMBER_ROUTES = [(method.upper(), path.removeprefix("/v1/rooms/{room}"))
                  for method, operation in methods.items() if "security" in operation]
 HIDDEN_FIELDS = {"n", "player", "time", "visibility", "next_commitment"}
 
+GAME_COMMANDS = {
+    "game.start": {"game": "yacht"}, "yacht.roll": {}, "yacht.score": {"box": "ones"},
+    "game.end": {}, "liars.roll": {}, "liars.bid": {"count": 1, "face": 2}, "liars.challenge": {},
+    "liars.exact": {},
+}
+
 
 def good_commands(member):
     commands = {
@@ -29,6 +35,7 @@ def good_commands(member):
         "grab": {"id": 1, "point": [0, 0.1, 0]}, "move": {"point": [0, 0.2, 0]}, "release": {},
         "remove": {"id": 1}, "clear": {}, **commands,
     }
+    commands = {**GAME_COMMANDS, **commands}
     listed = API["components"]["schemas"]["Command"]["oneOf"]
     assert set(commands) == {command["properties"]["type"]["enum"][0] for command in listed}
     return commands
@@ -58,11 +65,14 @@ def test_no_route_or_command_works_without_a_token_of_this_room(room):
 
 @pytest.mark.parametrize("role, forbidden", [
     ("watcher", {"roll", "reveal", "macro.set", "macro.delete", "player.set", "player.remove",
-                 "room.set", "prop.add", "cut", "grab", "move", "release", "remove", "clear"}),
+                 "room.set", "prop.add", "cut", "grab", "move", "release", "remove", "clear",
+                 *GAME_COMMANDS}),
     ("player", {"room.set"}),
 ])
 def test_each_role_may_send_only_its_own_commands(room, role, forbidden):
     member = room.join("Mo", role=role)
+    room.gm.command("game.start", game="yacht").ok()
+    room.gm.command("game.end").ok()
     assert (member.post("/rolls", {"notation": "d6"}).status == 403) == (role == "watcher")
     member.request("DELETE").refused(403, "forbidden")
     for method, path in MEMBER_ROUTES:
@@ -74,6 +84,10 @@ def test_each_role_may_send_only_its_own_commands(room, role, forbidden):
         if kind in forbidden:
             member.command(kind, **fields).refused(403, "forbidden")
             assert socket.command(kind, **fields)["error"]["code"] == "forbidden"
+        elif kind.startswith("liars."):
+            member.command(kind, **fields).refused(409, "conflict", "the game is over")
+        elif kind == "game.start":
+            member.command(kind, **fields, players=[member.id]).ok()
         else:
             member.command(kind, **fields).ok()
 
@@ -89,7 +103,7 @@ def everything_seen_by(member, sockets):
     seen = [message for socket in sockets + fresh for message in socket.received]
     for socket in fresh:
         socket.close()
-    return seen + [member.get(path.format(n=1, id=1)).ok() for method, path in MEMBER_ROUTES
+    return seen + [member.get(path.format(n=1, id=1)).json for method, path in MEMBER_ROUTES
                    if method == "GET" and "{id}" not in path]
 
 

@@ -87,6 +87,9 @@ def test_every_routes_real_answer_fits(room):
         {"type": "macro.set", "name": "m", "notation": "d6"}, {"type": "macro.delete", "name": "m"},
         {"type": "player.set", "color": "#102030"}, {"type": "player.remove", "player": wes["id"]},
         {"type": "room.set", "closed": True},
+        {"type": "game.start", "game": "yacht"}, {"type": "yacht.roll"},
+        {"type": "yacht.roll", "keep": [0]}, {"type": "yacht.score", "box": "choice"},
+        {"type": "game.end"},
         {"type": "prop.add", "shape": "d6", "position": [0.5, 0.1, 0]},
         {"type": "cut", "plane": {"point": [0.5, 0, 0], "normal": [1, 0, 0]}},
         {"type": "grab", "id": 2, "point": [0.5, 0.1, 0]}, {"type": "move", "point": [0.5, 0, 0]},
@@ -94,6 +97,13 @@ def test_every_routes_real_answer_fits(room):
         {"type": "roll", "notation": "dF", "on": "table"},
     ]:
         call("POST", under + "/commands", command)
+    for token, command in [
+        (ann["token"], {"type": "game.start", "game": "liars_dice", "options": {"exact": True}}),
+        (ann["token"], {"type": "liars.roll"}), (room.gm.token, {"type": "liars.roll"}),
+        (room.gm.token, {"type": "liars.bid", "count": 2, "face": 3}),
+        (ann["token"], {"type": "liars.exact"}),
+    ]:
+        call("POST", under + "/commands", command, token=token)
     parts.update(id=3)
     call("GET", under + "/table/{id}/mesh")
     parts.update(n=2, id=urlsplit(roll["receipt_url"]).path.split("/")[-1])

@@ -4,6 +4,7 @@
 #include "alloc.h"
 #include "audit.h"
 #include "check.h"
+#include "game_audit.h"
 #include "plain_sum.h"
 
 #define ROOM "room"
@@ -193,6 +194,33 @@ TEST(only_a_plain_sum_has_a_canonical_form_that_a_client_knows) {
         assert_null(plain_sum_canonical(others[i]));
 }
 
+TEST(a_game_must_show_the_dice_that_were_thrown) {
+    static const struct {
+        const char *event;
+        bool agrees;
+    } cases[] = {
+        {"{\"move\":{\"n\":4},\"game\":{\"dice\":[6,2,6,5],\"kept\":[0,2]}}", true},
+        {"{\"move\":{\"n\":4},\"game\":{\"dice\":[6,2,6,6],\"kept\":[0,2]}}", false},
+        {"{\"move\":{\"n\":4},\"game\":{\"dice\":[2]}}", false},
+        {"{\"move\":{\"n\":5},\"game\":{\"dice\":[]}}", true},
+        {"{\"game\":{\"last\":{\"hands\":{\"a\":[2,5]},\"rolls\":{\"a\":4}}}}", true},
+        {"{\"game\":{\"last\":{\"hands\":{\"a\":[2,5,5]},\"rolls\":{\"a\":4}}}}", false},
+    };
+    GameAudit audit = {0};
+    const char *rolls[] = {"{\"n\":4,\"game\":\"g\",\"dice\":[{\"value\":2},{\"value\":5}]}",
+                           "{\"n\":5}"};
+    for (size_t i = 0; i < COUNT_OF(rolls); i++) {
+        cJSON *roll = cJSON_Parse(rolls[i]);
+        game_audit_roll(&audit, roll);
+        cJSON_Delete(roll);
+    }
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        cJSON *event = cJSON_Parse(cases[i].event);
+        assert_int_equal(game_audit_agrees(&audit, event), cases[i].agrees);
+        cJSON_Delete(event);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_player_has_a_chain_that_a_dropped_roll_breaks),
@@ -202,6 +230,7 @@ int main(void) {
         cmocka_unit_test(showing_anything_but_what_was_signed_is_a_mismatch),
         cmocka_unit_test(an_own_roll_must_use_the_commitment_held_and_the_nonce_sent),
         cmocka_unit_test(only_a_plain_sum_has_a_canonical_form_that_a_client_knows),
+        cmocka_unit_test(a_game_must_show_the_dice_that_were_thrown),
     };
     return sodium_init() < 0 || cmocka_run_group_tests(tests, NULL, NULL);
 }
