@@ -18,16 +18,16 @@ fi
 tools/build.sh bench
 
 programs=build/bench/tests/bench
-(($#)) || set -- dice cloth cut server
+(($#)) || set -- dice banner cloth cut server
 for name in "$@"; do
     printf '\n== %s\n' "$name"
     case $name in
-    dice) $programs/dice/bench_dice ;;
+    dice | banner) "$programs/$name/bench_$name" ;;
     server) tests/bench/server/run.sh build/bench ;;
     cloth | cut | notation) "$programs/bench_$name" ;;
     draw) xvfb-run --auto-servernum --server-args='-screen 0 1280x720x24' $programs/bench_draw ;;
     *)
-        echo "./dev bench: the benchmarks are dice, cloth, cut, server, notation and draw" >&2
+        echo "./dev bench: the benchmarks are dice, banner, cloth, cut, server, notation and draw" >&2
         exit 2
         ;;
     esac

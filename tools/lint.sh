@@ -20,7 +20,15 @@ lint_format() {
 }
 
 lint_tidy() {
-    matching '\.c$' | xargs -r -n 4 -P "$(nproc)" clang-tidy --quiet -p build/checked 2>&1 |
+    # The analyser follows each function's paths to this many nodes; its own default is the larger.
+    local nodes=15000 word options=(--quiet -p build/checked)
+    [[ -z ${DIECAST_TEST_LONG:-} ]] || nodes=225000
+    for word in -analyzer-config "max-nodes=$nodes"; do
+        options+=(--extra-arg=-Xclang "--extra-arg=$word")
+    done
+    # Jolt is not in Debian, so what includes it is only laid out.
+    matching '\.c(pp)?$' | { grep -v '_jolt\.cpp$' || true; } |
+        xargs -r -n 4 -P "$(nproc)" clang-tidy "${options[@]}" 2>&1 |
         { grep -Ev '^[0-9]+ warnings? generated\.$' || true; }
 }
 

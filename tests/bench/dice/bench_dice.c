@@ -6,9 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "alloc.h"
+#include "cpu_time.h"
 #include "engine.h"
 #include "overlap.h"
 #include "tray.h"
@@ -59,12 +59,6 @@ typedef struct {
     int settled, left, cocked;
     float depth;
 } Score;
-
-static double cpu_microseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
-}
 
 static Scene make_scene(const DiceBag *bag, const Work *work) {
     const Solid *solid = dice_bag_solid(bag, work->kind);
