@@ -40,7 +40,7 @@ void rooms_destroy(Rooms *rooms) {
 }
 
 bool rooms_are_busy(const Rooms *rooms) {
-    return rooms->task_count > 0 || rooms->moving_table_count > 0;
+    return rooms->task_count > 0 || (rooms->stopping && rooms->moving_table_count > 0);
 }
 
 void rooms_stop(Rooms *rooms, bool hurry) {

@@ -74,7 +74,7 @@ void rooms_destroy(Rooms *rooms);
  * here, and again by the time that it returns, which is infinite if nothing is due. */
 double rooms_advance(Rooms *rooms);
 
-/* Whether any reply is still owed, or a table has yet to be saved. */
+/* Whether any reply is still owed, or, once stopped, a table has yet to be saved. */
 bool rooms_are_busy(const Rooms *rooms);
 
 /* Refuses every later request. With `hurry`, unfinished throws are refused too. */

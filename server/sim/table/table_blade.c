@@ -9,6 +9,10 @@
 /* An edge cannot go below the top, so it is through when it has no more than this to go, m. */
 #define SLACK 0.001f
 
+/* A round mesh bulges out of its collider, and so into the top, by up to this share of its radius.
+ */
+#define SUNK_SHARE 0.15f
+
 /* An edge that has come back by more than this share of its way is not cutting. */
 #define RETREAT 0.25f
 
@@ -57,11 +61,16 @@ static bool deepen(Wound *wound, const Entry *entry, Segment now, Plane *plane) 
     sweep.low = wound->low = float_min(wound->low, sweep.low);
     sweep.high = wound->high = float_max(wound->high, sweep.high);
     wound->deepest = float_max(wound->deepest, sweep.length);
-    if (sweep.length < (1 - RETREAT) * wound->deepest ||
-        !sweep_severs(&sweep, &entry->form->mesh, SLACK))
+    if (sweep.length < (1 - RETREAT) * wound->deepest)
         return false;
-    plane->normal = quat_rotate(entry->object.pose.rotation, sweep.plane.normal);
-    plane->offset = vec3_dot(plane->normal, pose_apply(entry->object.pose, sweep.origin));
+    Pose pose = entry->object.pose;
+    if (float_min(pose_apply(pose, now.from).y, pose_apply(pose, now.to).y) < SLACK)
+        sweep.length += SUNK_SHARE * entry->form->solid->radius *
+                        float_max(-quat_rotate(pose.rotation, sweep.onward).y, 0);
+    if (!sweep_severs(&sweep, &entry->form->mesh, SLACK))
+        return false;
+    plane->normal = quat_rotate(pose.rotation, sweep.plane.normal);
+    plane->offset = vec3_dot(plane->normal, pose_apply(pose, sweep.origin));
     return true;
 }
 

@@ -10,6 +10,7 @@
 
 /* The speed towards the goal for each metre or radian still to go, 1/s. */
 #define PULL 25.0f
+#define LANDING_PULL 60.0f /* the most, towards the top */
 
 /* The most and the least that a grip changes a speed in a step, m/s. The least is too slow to
  * bounce, so that something pressed against an obstacle lies still. */
@@ -38,16 +39,25 @@ static Vec3 last_velocity(const BodyMotion *body) {
     return vec3_add_scaled(body->next.linear, VEC3_UP, GRAVITY * STEP_SECONDS);
 }
 
-/* Where the centre of mass should go. A hand does not press a solid into the top. */
-static Vec3 centre_goal(const Hand *hand, const Entry *entry, const BodyMotion *body) {
-    Vec3 arm = vec3_sub(pose_apply(entry->object.pose, hand->anchor), body->frame.position);
-    Vec3 goal = vec3_sub(hand->point, arm);
-    if (fabsf(goal.x) > TOP_REACH_X || fabsf(goal.z) > TOP_REACH_Z)
-        return goal;
-    Vec3 up = quat_unrotate(body->frame.rotation, VEC3_UP);
+/* Towards the goal, no faster than half of a firm grip can stop in the distance left. */
+static Vec3 approach(Vec3 way, float pull) {
+    float fastest = sqrtf(FIRM_GRIP * STEPS_PER_SECOND * vec3_length(way));
+    return limited(vec3_scale(way, pull), float_min(fastest, TABLE_MAX_SPEED));
+}
+
+/* A hand sets a solid down on the top, and does not press it in. */
+static Vec3 wanted_velocity(const Hand *hand, const Entry *entry, const BodyMotion *body) {
+    Vec3 wanted =
+        approach(vec3_sub(hand->point, pose_apply(entry->object.pose, hand->anchor)), PULL);
+    Vec3 centre = body->frame.position, up = quat_unrotate(body->frame.rotation, VEC3_UP);
+    if (fabsf(centre.x) > TOP_REACH_X || fabsf(centre.z) > TOP_REACH_Z || centre.y < 0)
+        return wanted;
+    float lowest = 0;
     for (int part = 0; part < body->solid->part_count; part++)
-        goal.y = float_max(goal.y, -hull_lowest(&body->solid->parts[part], up));
-    return goal;
+        lowest = float_min(lowest, hull_lowest(&body->solid->parts[part], up));
+    Vec3 down = {.y = float_min(-(centre.y + lowest), 0)};
+    wanted.y = float_max(wanted.y, approach(down, LANDING_PULL).y);
+    return wanted;
 }
 
 static Vec3 wanted_spin(const Hand *hand, const Entry *entry, Vec3 spin) {
@@ -66,10 +76,7 @@ static void pull(Table *table, Hand *hand) {
     hand->grip =
         float_clamp(hand->grip * (blocked ? GRIP_YIELD : GRIP_RECOVERY), GENTLE_GRIP, FIRM_GRIP);
 
-    /* No faster than half of a firm grip can stop in the distance left. */
-    Vec3 way = vec3_sub(centre_goal(hand, entry, &body), body.frame.position);
-    float fastest = sqrtf(FIRM_GRIP * STEPS_PER_SECOND * vec3_length(way));
-    Vec3 wanted = limited(vec3_scale(way, PULL), float_min(fastest, TABLE_MAX_SPEED));
+    Vec3 wanted = wanted_velocity(hand, entry, &body);
     Vec3 linear = vec3_add(now, limited(vec3_sub(wanted, now), hand->grip));
     Vec3 turning = vec3_sub(wanted_spin(hand, entry, body.next.angular), body.next.angular);
     world_push_body(table->world, entry->body,

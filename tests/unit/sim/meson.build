@@ -16,3 +16,4 @@ unit_tests += [
   ['cut_random', files('test_cut_random.c'), [mesh_checks]],
   ['collider', files('test_collider.c'), [mesh_checks, collider]],
 ]
+unit_tests += [['table', files('test_table.c'), [open_roll]]]
