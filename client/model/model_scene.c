@@ -15,9 +15,12 @@ size_t model_scene_triangles(const struct aiMesh *mesh) {
 }
 
 /* assimp has one message for every file that it cannot open. */
-static bool check_file(const char *path, Problem *problem) {
+static bool check_file(const char *path, bool *is_utf16, Problem *problem) {
     FILE *file = fopen(path, "rb");
-    bool empty = file && getc(file) == EOF;
+    char start[2] = {0};
+    bool empty = file && fread(start, 1, sizeof start, file) == 0;
+    *is_utf16 =
+        !memcmp(start, "\xFF\xFE", sizeof start) || !memcmp(start, "\xFE\xFF", sizeof start);
     int error = !file || ferror(file) ? errno : 0;
     if (file)
         fclose(file);
@@ -28,12 +31,13 @@ static bool check_file(const char *path, Problem *problem) {
 
 const struct aiScene *model_scene_open(const char *path, unsigned steps, const char *formats,
                                        size_t max_triangles, Problem *problem) {
-    if (!check_file(path, problem))
+    bool is_utf16;
+    if (!check_file(path, &is_utf16, problem))
         return NULL;
     const struct aiScene *scene = aiImportFile(path, ALWAYS_STEPS | steps);
     if (!scene) {
         problem_set(problem, PROBLEM_BAD_REQUEST, "cannot read %s as a %s model: %s", path, formats,
-                    aiGetErrorString());
+                    is_utf16 ? "it is UTF-16: save it as UTF-8" : aiGetErrorString());
         return NULL;
     }
     size_t triangles = 0;

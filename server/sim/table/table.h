@@ -50,8 +50,8 @@ void table_hash(const Table *table, uint8_t hash[TABLE_HASH_SIZE]);
 /* Advances by STEP_SECONDS. */
 void table_step(Table *table);
 
-/* Whether a step would change anything. A table that will not come to rest by itself is slowed, and
- * at last stopped as it is until something touches it. */
+/* Whether a step would change anything. A table that only creeps, or will not come to rest even
+ * when it is slowed, is stopped as it is until something touches it. */
 bool table_is_moving(const Table *table);
 
 /* News. */

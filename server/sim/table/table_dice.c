@@ -74,5 +74,5 @@ bool table_die_is_at_rest(const Table *table, uint32_t id, Quat *unturned) {
     const Entry *entry = table_entry(table, id);
     assert(entry);
     *unturned = world_body_pose(table->world, entry->body).rotation;
-    return world_body_is_at_rest(table->world, entry->body);
+    return entry->object.asleep || world_body_is_at_rest(table->world, entry->body);
 }

@@ -17,9 +17,10 @@ typedef struct {
     Form *form;
     BodyId body;
     Material material;
-    Quat turn;    /* from its body's rotation to the one that is shown */
-    Pose before;  /* a step ago */
-    bool guarded; /* its roll is still running */
+    Quat turn;      /* from its body's rotation to the one that is shown */
+    Pose before;    /* a step ago */
+    Pose calm_pose; /* when anything last stirred */
+    bool guarded;   /* its roll is still running */
 } Entry;
 
 /* A solid that a carried blade has gone into. Places are in the solid's own coordinates. */
@@ -69,6 +70,7 @@ struct Table {
     TableNews news;
     uint64_t touches;
     int restless_steps; /* since it was last touched or thrown on */
+    int calm_steps;     /* since anything last stirred */
 };
 
 /* Adding or removing an entry moves the others. */

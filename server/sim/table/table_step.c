@@ -11,6 +11,11 @@
 #define DAMPING 0.2f
 #define STOPPED_AFTER_STEPS (30 * STEPS_PER_SECOND)
 
+/* A large heap is one island, which a single creeping chip would keep awake. So the table also
+ * stops once no point of anything has strayed this far in this long, m. */
+#define CALM_DISTANCE 0.004f
+#define CALM_STEPS STEPS_PER_SECOND
+
 /* An impact this near the rim was against it, m. */
 #define RIM_NEARNESS 0.005f
 
@@ -59,6 +64,25 @@ static bool has_left(const TableObject *object) {
            !(at.y > -FALLEN_DEPTH && vec3_length_squared(at) < LOST_DISTANCE * LOST_DISTANCE);
 }
 
+static bool has_strayed(const Entry *entry) {
+    Pose now = entry->object.pose, then = entry->calm_pose;
+    Quat turn = quat_mul(now.rotation, quat_conjugate(then.rotation));
+    float angle = 2 * vec3_length((Vec3){turn.x, turn.y, turn.z});
+    return vec3_distance(now.position, then.position) + angle * entry->form->solid->radius >
+           CALM_DISTANCE;
+}
+
+static void watch_for_calm(Table *table) {
+    bool stirred = table->restless_steps == 1;
+    for (size_t i = 0; !stirred && i < table->count; i++)
+        stirred = has_strayed(&table->entries[i]);
+    for (size_t i = 0; stirred && i < table->count; i++)
+        table->entries[i].calm_pose = table->entries[i].object.pose;
+    table->calm_steps = stirred ? 0 : table->calm_steps + 1;
+    if (table->calm_steps == CALM_STEPS)
+        table->restless_steps = STOPPED_AFTER_STEPS;
+}
+
 static void follow_bodies(Table *table) {
     bool stopped = table->restless_steps == STOPPED_AFTER_STEPS;
     for (size_t i = 0; i < table->count;) {
@@ -93,6 +117,7 @@ void table_step(Table *table) {
     const Impact *impacts = world_impacts(table->world, &count);
     for (size_t i = 0; i < count; i++)
         report_impact(&table->news, &impacts[i]);
+    watch_for_calm(table);
     follow_bodies(table);
     blades_cut(table);
 }

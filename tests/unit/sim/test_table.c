@@ -54,19 +54,30 @@ TEST(over_its_turns_one_throw_takes_one_path_and_shows_every_face_equally_often)
     }
 }
 
-TEST(a_table_that_never_rests_stops_after_30_seconds_until_it_is_touched) {
+TEST(a_table_that_cannot_rest_stops_until_it_is_touched) {
     Table *table = new_table();
     add_box(table, (Vec3){0, 0.025f, 0});
     Problem problem;
     /* Crushed between the top and a static slab, it can never be free of overlap. */
     PropDef slab = {.size = {2, 0.1f, 2}, .pose.position.y = 0.09f, .fixed = true, .density = 1};
     assert_true(table_add_prop(table, &slab, &problem));
-    assert_int_equal(settle(table), 30 * STEPS_PER_SECOND);
+    assert_in_range(settle(table), 1, 30 * STEPS_PER_SECOND);
     assert_true(table_at(table, 0)->asleep);
     assert_true(table_remove(table, 2, &problem));
     assert_true(table_is_moving(table));
     assert_in_range(settle(table), 1, 2 * STEPS_PER_SECOND);
     assert_near(table_at(table, 0)->pose.position.y, 0.025, 0.001);
+    table_destroy(table);
+}
+
+TEST(a_die_that_would_bounce_for_ever_is_stopped_between_20_and_30_seconds) {
+    Table *table = new_table();
+    /* With the felt's, its restitution comes to 1. */
+    table_throw_die(table, &(ThrownDie){.kind = DIE_D6,
+                                        .pose = {{0, 0.3f, 0}, QUAT_IDENTITY},
+                                        .material = {.restitution = 1.5f},
+                                        .density = DIE_DENSITY});
+    assert_in_range(settle(table), 20 * STEPS_PER_SECOND, 30 * STEPS_PER_SECOND);
     table_destroy(table);
 }
 
@@ -105,7 +116,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
             over_its_turns_one_throw_takes_one_path_and_shows_every_face_equally_often),
-        cmocka_unit_test(a_table_that_never_rests_stops_after_30_seconds_until_it_is_touched),
+        cmocka_unit_test(a_table_that_cannot_rest_stops_until_it_is_touched),
+        cmocka_unit_test(a_die_that_would_bounce_for_ever_is_stopped_between_20_and_30_seconds),
         cmocka_unit_test(dice_that_show_a_blank_are_taken_up_and_thrown_again),
     };
     bag = dice_bag_create();
