@@ -140,7 +140,7 @@ static void append_entry(Table *table, Entry entry) {
     object->pose.rotation = quat_mul(object->pose.rotation, entry.turn);
     object->asleep = object->fixed;
     object->held = false;
-    entry.before = object->pose;
+    entry.before = entry.smooth_pose = object->pose;
     table->triangle_count += entry.form->mesh.triangle_count;
     APPEND(table->entries, table->count, table->capacity, entry);
 }

@@ -17,9 +17,10 @@ typedef struct {
     Form *form;
     BodyId body;
     Material material;
-    Quat turn;      /* from its body's rotation to the one that is shown */
-    Pose before;    /* a step ago */
-    Pose calm_pose; /* when anything last stirred */
+    Quat turn;   /* from its body's rotation to the one that is shown */
+    Pose before; /* a step ago */
+    Pose smooth_pose;
+    Pose calm_pose; /* the smooth one, when anything last stirred */
     bool guarded;   /* its roll is still running */
 } Entry;
 

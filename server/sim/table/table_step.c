@@ -16,6 +16,10 @@
 #define CALM_DISTANCE 0.004f
 #define CALM_STEPS STEPS_PER_SECOND
 
+/* It judges by poses that follow the true ones by this share in each step, which takes out the
+ * flutter of a chip under something hundreds of times its weight. */
+#define SMOOTHING 0.0625f
+
 /* An impact this near the rim was against it, m. */
 #define RIM_NEARNESS 0.005f
 
@@ -64,8 +68,16 @@ static bool has_left(const TableObject *object) {
            !(at.y > -FALLEN_DEPTH && vec3_length_squared(at) < LOST_DISTANCE * LOST_DISTANCE);
 }
 
+static void smooth(Entry *entry) {
+    Pose now = entry->object.pose, *mean = &entry->smooth_pose;
+    Quat a = mean->rotation, b = now.rotation;
+    mean->position = vec3_lerp(mean->position, now.position, SMOOTHING);
+    Vec3 axis = vec3_lerp((Vec3){a.x, a.y, a.z}, (Vec3){b.x, b.y, b.z}, SMOOTHING);
+    mean->rotation = quat_normalize((Quat){axis.x, axis.y, axis.z, a.w + (b.w - a.w) * SMOOTHING});
+}
+
 static bool has_strayed(const Entry *entry) {
-    Pose now = entry->object.pose, then = entry->calm_pose;
+    Pose now = entry->smooth_pose, then = entry->calm_pose;
     Quat turn = quat_mul(now.rotation, quat_conjugate(then.rotation));
     float angle = 2 * vec3_length((Vec3){turn.x, turn.y, turn.z});
     return vec3_distance(now.position, then.position) + angle * entry->form->solid->radius >
@@ -74,10 +86,12 @@ static bool has_strayed(const Entry *entry) {
 
 static void watch_for_calm(Table *table) {
     bool stirred = table->restless_steps == 1;
-    for (size_t i = 0; !stirred && i < table->count; i++)
-        stirred = has_strayed(&table->entries[i]);
+    for (size_t i = 0; i < table->count; i++) {
+        smooth(&table->entries[i]);
+        stirred = stirred || has_strayed(&table->entries[i]);
+    }
     for (size_t i = 0; stirred && i < table->count; i++)
-        table->entries[i].calm_pose = table->entries[i].object.pose;
+        table->entries[i].calm_pose = table->entries[i].smooth_pose;
     table->calm_steps = stirred ? 0 : table->calm_steps + 1;
     if (table->calm_steps == CALM_STEPS)
         table->restless_steps = STOPPED_AFTER_STEPS;
