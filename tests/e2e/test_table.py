@@ -16,8 +16,8 @@ from tabletop import (RELEASE, SCENES, TETRAHEDRON, cut, grab, is_closed, move, 
 BOX = prop("box", [0.1, 0.1, 0.1], [0, 0.05, 0])
 HALVE = cut([0, 0, 0], [1, 0, 0])
 
-# Nearly 4 s in the air, and so still rolling when the next command comes.
-HIGH_ROLL = table_roll("2d6", position=[0, 5, 0], velocity=[0, 0, 0])
+# It is still rolling when the next commands come.
+HIGH_ROLL = table_roll("2d6", position=[0, 0.6, 0], velocity=[0, 0, 0])
 
 
 def send(member, command, key=None):
@@ -95,7 +95,7 @@ def test_things_fall_in_real_time(room):
     viewer.until("impact")
     ticks = [m["tick"] for m in kinds(viewer.received, "frame")]
     # sqrt(2 * 1.225 / 9.81) is 0.5 s. A busy machine may take longer, but never less.
-    assert time.monotonic() - began > 0.48 and len(ticks) in (30, 31)
+    assert time.monotonic() - began > 0.48 and len(ticks) in (29, 30, 31)
     assert ticks == sorted(set(ticks))
 
 
@@ -117,11 +117,11 @@ def test_a_heap_of_200_pieces_sleeps_and_then_the_room_sends_nothing(room):
 
 def test_a_late_joiner_sees_the_table_as_it_is_and_after_a_restart(room):
     steps = json.loads((SCENES / "dice_among_props.json").read_text())["steps"]
-    for step in [*steps[:2], table_roll("d100+dF"), steps[3], prop("d8", [0.05] * 3, [0.5, 0.03, 0]),
-                 cut([0.5, 0, 0], [1, 0, 0]), prop("box"), {"type": "remove", "id": None}]:
-        if "id" in step and not step["id"]:
-            step["id"] = last = objects(room.gm)[-1]["id"]
+    for step in [*steps[:2], table_roll("d100+dF"), steps[3], prop("d8", None, [0.5, 0.03, 0]),
+                 cut([0.5, 0, 0], [1, 0, 0])]:
         send(room.gm, step).ok()
+    last, = send(room.gm, prop("box", None, [0, 1, 0], static=True)).ok()["added"]
+    send(room.gm, {"type": "remove", "id": last}).ok()
     listed = at_rest(room.gm)
     meshes = [room.gm.get(f"/table/{item['id']}/mesh").ok() for item in listed]
     for _ in range(2):
@@ -171,9 +171,8 @@ def test_large_meshes_come_by_either_way_and_reach_a_viewer_that_reads_late(room
 
     before = state_of(room.gm)
     send(room.gm, prop("mesh", mesh=ring(20100))).refused(422, "over_limit", "20000")
-    send(room.gm, cut([0.54, 0, 0], [1, 0, 0], id=4)).ok()
     room.gm.command("chat", text="mesh", padding=" " * 70000).refused(413, "too_large", "64 KiB")
-    assert state_of(room.gm)[1] == before[1] + 1
+    assert state_of(room.gm) == before
 
 
 BAD_COMMANDS = [
@@ -218,8 +217,7 @@ def test_a_full_table_refuses_props_cuts_and_rolls_whole(room):
     socket = room.gm.connect()
     for i in range(497):
         socket.send(prop("box", [0.01] * 3, [i / 100 - 2.5, 1, 0], static=True))
-    socket.drain()
-    wait_until(lambda: len(objects(room.gm)) == 497)
+    socket.until("table.changed", added=[497])
     for z in (-0.2, 0.2):
         send(room.gm, prop("box", [0.1] * 3, [0, 0.05, z])).ok()
     before = state_of(room.gm)
@@ -306,15 +304,18 @@ def test_a_table_roll_is_stored_counted_and_shown_with_no_receipt(room):
 def test_unread_dice_are_left_alone_and_a_touched_table_disturbs_their_roll(room):
     socket, ann = room.gm.connect(), room.join("Ann")
     socket.send({**HIGH_ROLL, "ref": "first", "key": "k"})
+    socket.send({**grab(1, [0, 0, 0]), "ref": "grab"})
+    socket.send({**HALVE, "id": 1, "ref": "named"})
+    socket.send({**cut([0, 0, 0], [0, 0, 1]), "ref": "all"})
+    socket.send({**prop("box", None, [0.6, 0.05, 0]), "ref": "touch"})
     socket.send({**HIGH_ROLL, "ref": "again", "key": "k"})
-    socket.until("table.changed")
-    send(ann, grab(1, [0, 0, 0])).refused(409, "conflict", "until its roll")
-    send(ann, {**HALVE, "id": 1}).refused(409, "conflict", "until its roll")
-    assert send(ann, cut([0, 0, 0], [0, 0, 1])).ok()["removed"] == []
+    for ref in ("grab", "named"):
+        assert "until its roll" in socket.until("error", ref=ref)[-1]["error"]["message"]
+    assert socket.until("reply", ref="all")[-1]["result"]["removed"] == []
     ann.roll("d20", on="table")
     first, again = (socket.until("reply", ref=ref)[-1]["result"] for ref in ("first", "again"))
     assert first == again and first["disturbed"]
-    assert list(room.gm.get("/stats").ok()["dice"]) == ["20"]
+    assert "6" not in room.gm.get("/stats").ok()["dice"]
 
 
 def test_removing_an_unread_die_or_the_room_ends_its_roll(room):

@@ -85,8 +85,10 @@ static bool has_strayed(const Entry *entry) {
 }
 
 static void watch_for_calm(Table *table) {
-    bool stirred = table->restless_steps == 1;
+    bool stirred = table->restless_steps == 1 || cloth_world_awake_count(table->cloths) > 0;
     for (size_t i = 0; i < table->count; i++) {
+        if (table->entries[i].cloth)
+            continue;
         smooth(&table->entries[i]);
         stirred = stirred || has_strayed(&table->entries[i]);
     }
