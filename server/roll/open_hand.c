@@ -7,6 +7,9 @@
 #define WANDER 0.05f
 #define HEIGHT 0.11f
 
+/* It aims up to this far from the centre, so that one handful after another makes no pile, m. */
+#define AIM_WANDER 0.25f
+
 /* Of the grid that dice start on: a little more than the widest, from corner to corner, m. */
 #define SPACING 0.03f
 
@@ -19,20 +22,20 @@
 /* How far each die's velocity strays from the hand's along each axis, as a share of its speed. */
 #define SCATTER 0.12f
 
-static Vec3 wander(Chance *paths, Vec3 place) {
-    place.x += chance_between(paths, -WANDER, WANDER);
-    place.z += chance_between(paths, -WANDER, WANDER);
+static Vec3 wander(Chance *paths, Vec3 place, float most) {
+    place.x += chance_between(paths, -most, most);
+    place.z += chance_between(paths, -most, most);
     return place;
 }
 
 static Vec3 place_before(int tray, Chance *paths) {
     Vec3 most = {TABLE_LENGTH / 2 - INSET, 0, TABLE_WIDTH / 2 - INSET};
     Vec3 place = vec3_min(vec3_max(tray_pose(tray).position, vec3_negate(most)), most);
-    return wander(paths, (Vec3){place.x, HEIGHT, place.z});
+    return wander(paths, (Vec3){place.x, HEIGHT, place.z}, WANDER);
 }
 
 static Vec3 towards_centre(Vec3 from, Chance *paths) {
-    Vec3 way = vec3_normalize(wander(paths, (Vec3){-from.x, 0, -from.z}));
+    Vec3 way = vec3_normalize(wander(paths, (Vec3){-from.x, 0, -from.z}, AIM_WANDER));
     return vec3_scale(way, chance_between(paths, LEAST_SPEED, MOST_SPEED));
 }
 

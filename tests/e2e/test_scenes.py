@@ -66,7 +66,8 @@ def test_a_faster_blade_throws_the_pieces_further_apart():
 
 def test_a_stroke_cuts_only_what_it_crosses_fully():
     def stroke(end):
-        return {"type": "cut", "stroke": {"eye": [0, 1, 0], "from": [-0.2, 0, 0], "to": [end, 0, 0]}}
+        return {"type": "cut",
+                "stroke": {"eye": [0, 1, 0], "from": [-0.2, 0, 0], "to": [end, 0, 0]}}
 
     run = simulate(BOX, prop("box", CUBE, [0.3, 0.05, 0]), stroke(0), stroke(0.3))
     assert run["results"][2:] == [{"added": [], "removed": []}, {"added": [3, 4], "removed": [1]}]
@@ -135,7 +136,8 @@ def test_a_hand_holds_any_weight_still_where_it_is_asked(density):
     run = simulate(spinning, grab(1, [0, 0.3, 0]), move([0.4, 0.2, -0.1]), wait(1), SNAPSHOT,
                    move([0, 0.2, 0], rotation=[0, 1, 0, 1]), wait(1), SNAPSHOT, RELEASE, wait(2))
     (held,), (turned,) = snapshots(run)
-    assert held["position"] == approx([0.4, 0.2, -0.1], abs=1e-3) and held["asleep"] and held["held"]
+    assert held["position"] == approx([0.4, 0.2, -0.1], abs=1e-3)
+    assert held["asleep"] and held["held"]
     assert rotate(turned["rotation"], [1, 0, 0]) == approx([0, 0, -1], abs=0.01)
     assert run["objects"][0]["position"] == approx([0, 0.05, 0], abs=0.003)
 

@@ -70,12 +70,13 @@ TEST(a_table_that_cannot_rest_stops_until_it_is_touched) {
     table_destroy(table);
 }
 
-TEST(a_die_that_would_bounce_for_ever_is_stopped_between_20_and_30_seconds) {
+TEST(a_die_that_would_spin_for_ever_is_stopped_between_20_and_30_seconds) {
     Table *table = new_table();
-    /* With the felt's, its restitution comes to 1. */
+    /* With the felt's, its friction comes to nothing. */
     table_throw_die(table, &(ThrownDie){.kind = DIE_D6,
-                                        .pose = {{0, 0.3f, 0}, QUAT_IDENTITY},
-                                        .material = {.restitution = 1.5f},
+                                        .pose.rotation = QUAT_IDENTITY,
+                                        .velocity.angular.y = 20,
+                                        .material.friction = -0.8f,
                                         .density = DIE_DENSITY});
     assert_in_range(settle(table), 20 * STEPS_PER_SECOND, 30 * STEPS_PER_SECOND);
     table_destroy(table);
@@ -117,7 +118,7 @@ int main(void) {
         cmocka_unit_test(
             over_its_turns_one_throw_takes_one_path_and_shows_every_face_equally_often),
         cmocka_unit_test(a_table_that_cannot_rest_stops_until_it_is_touched),
-        cmocka_unit_test(a_die_that_would_bounce_for_ever_is_stopped_between_20_and_30_seconds),
+        cmocka_unit_test(a_die_that_would_spin_for_ever_is_stopped_between_20_and_30_seconds),
         cmocka_unit_test(dice_that_show_a_blank_are_taken_up_and_thrown_again),
     };
     bag = dice_bag_create();
