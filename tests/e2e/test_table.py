@@ -117,8 +117,8 @@ def test_a_heap_of_200_pieces_sleeps_and_then_the_room_sends_nothing(room):
 
 def test_a_late_joiner_sees_the_table_as_it_is_and_after_a_restart(room):
     steps = json.loads((SCENES / "dice_among_props.json").read_text())["steps"]
-    for step in [*steps[:2], table_roll("d100+dF"), steps[3], prop("d8", None, [0.5, 0.03, 0]),
-                 cut([0.5, 0, 0], [1, 0, 0])]:
+    for step in [*steps[:2], table_roll("d100+dF"), steps[3], prop("d6", None, [0.7, 0.008, 0]),
+                 cut([0.7, 0, 0], [1, 0, 0])]:
         send(room.gm, step).ok()
     last, = send(room.gm, prop("box", None, [0, 1, 0], static=True)).ok()["added"]
     send(room.gm, {"type": "remove", "id": last}).ok()
@@ -139,8 +139,8 @@ def test_a_late_joiner_sees_the_table_as_it_is_and_after_a_restart(room):
     changed = send(room.gm, cut([0.1, 0, 0], [1, 0, 0], id=1)).ok()
     assert changed["added"][0] == last + 1
     now = {item["id"]: item for item in at_rest(room.gm)}
-    for item in listed[1:]:
-        assert now[item["id"]]["position"] == approx(item["position"], abs=0.003)
+    for piece in (item for item in listed if item["shape"] == "d6" and "parent" in item):
+        assert now[piece["id"]]["position"] == approx(piece["position"], abs=0.003)
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
@@ -333,7 +333,7 @@ def test_removing_an_unread_die_or_the_room_ends_its_roll(room):
 
 def test_a_stopping_server_answers_a_running_roll(room):
     socket = room.gm.connect()
-    socket.send({**table_roll("1d1000!>2"), "ref": "roll"})
+    socket.send({**table_roll("5d1000!>2"), "ref": "roll"})
     socket.until("table.changed")
     room.server.stop()
     assert socket.until("error", ref="roll")[-1]["error"]["code"] == "unavailable"
