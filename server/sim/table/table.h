@@ -43,7 +43,7 @@ const Sheet *table_sheet(const Table *table, uint32_t id);      /* NULL unless i
 uint32_t table_next_id(const Table *table);
 
 /* Of every object's description, mesh, pose and motion. */
-void table_hash(const Table *table, uint8_t hash[TABLE_HASH_SIZE]);
+void table_hash(const Table *table, uint8_t out[TABLE_HASH_SIZE]);
 
 /* Time. */
 
@@ -128,13 +128,13 @@ typedef struct {
     const Quat *rotation;
 } HandGoal;
 
-/* Takes hold at the nearest point of the object's bounding box, or of a cloth's nearest particle,
- * letting go of anything else. */
-bool table_grab(Table *table, const char *hand, uint32_t id, HandGoal goal, Problem *problem);
-bool table_move(Table *table, const char *hand, HandGoal goal, Problem *problem);
+/* A hand goes by its owner's `name`. It takes hold at the nearest point of the object's bounding
+ * box, or of a cloth's nearest particle, letting go of anything else. */
+bool table_grab(Table *table, const char *name, uint32_t id, HandGoal goal, Problem *problem);
+bool table_move(Table *table, const char *name, HandGoal goal, Problem *problem);
 
 /* What it held, if anything, flies on with the hand's speed. */
-void table_release(Table *table, const char *hand);
+void table_release(Table *table, const char *name);
 
 /* The owner of each hand that holds something; NULL past the last. */
 const char *table_holder(const Table *table, size_t index);
