@@ -3,6 +3,12 @@ check = declare_dependency(
   dependencies: [common, dependency('cmocka', include_type: 'system')],
 )
 
+drapery = declare_dependency(
+  link_with: static_library('drapery', 'support/drapery.c', dependencies: [cloth, collider]),
+  include_directories: 'support',
+  dependencies: [cloth, collider],
+)
+
 # Each folder of unit/ adds [name, sources, dependencies] for each of its programs.
 unit_tests = []
 subdir('unit/common')

@@ -25,6 +25,8 @@ static void write_info(Buffer *out, const char *public_key, int rate) {
         {"dice_written", NOTATION_MAX_DICE_WRITTEN},
         {"dice_read", NOTATION_MAX_DICE_READ},
         {"sides", SIDES_MAX},
+        {"cloths", LIMIT_CLOTHS},
+        {"cloth_particles", LIMIT_CLOTH_PARTICLES},
         {"name", LIMIT_NAME_CHARACTERS},
         {"nonce", LIMIT_NONCE_CHARACTERS},
         {"chat", LIMIT_CHAT_CHARACTERS},

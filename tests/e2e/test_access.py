@@ -33,6 +33,8 @@ def good_commands(member):
     commands = {
         "prop.add": {"shape": "box"}, "cut": {"plane": {"point": [1, 0, 0], "normal": [1, 0, 0]}},
         "grab": {"id": 1, "point": [0, 0.1, 0]}, "move": {"point": [0, 0.2, 0]}, "release": {},
+        "cloth.add": {"resolution": [2, 2]}, "cloth.pin": {"id": 2, "point": [0, 0, 0]},
+        "cloth.unpin": {"id": 2}, "cloth.erase": {"point": [1, 0, 0], "radius": 0.1},
         "remove": {"id": 1}, "clear": {}, **commands,
     }
     commands = {**GAME_COMMANDS, **commands}
@@ -66,7 +68,7 @@ def test_no_route_or_command_works_without_a_token_of_this_room(room):
 @pytest.mark.parametrize("role, forbidden", [
     ("watcher", {"roll", "reveal", "macro.set", "macro.delete", "player.set", "player.remove",
                  "room.set", "prop.add", "cut", "grab", "move", "release", "remove", "clear",
-                 *GAME_COMMANDS}),
+                 "cloth.add", "cloth.pin", "cloth.unpin", "cloth.erase", *GAME_COMMANDS}),
     ("player", {"room.set"}),
 ])
 def test_each_role_may_send_only_its_own_commands(room, role, forbidden):

@@ -94,6 +94,11 @@ def test_every_routes_real_answer_fits(room):
         {"type": "cut", "plane": {"point": [0.5, 0, 0], "normal": [1, 0, 0]}},
         {"type": "grab", "id": 2, "point": [0.5, 0.1, 0]}, {"type": "move", "point": [0.5, 0, 0]},
         {"type": "release"}, {"type": "remove", "id": 2},
+        {"type": "cloth.add", "size": [0.1, 0.1], "resolution": [3, 3], "position": [0, 0.3, 0.3],
+         "pins": [0]},
+        {"type": "cloth.pin", "id": 4, "point": [1, 0, 0]},
+        {"type": "cloth.unpin", "id": 4, "point": [1, 0, 0]},
+        {"type": "cloth.erase", "point": [1, 0, 0], "radius": 0.1},
         {"type": "roll", "notation": "dF", "on": "table"},
     ]:
         call("POST", under + "/commands", command)

@@ -86,6 +86,8 @@ static Cloth *create(ClothWorld *world, const ClothDef *def) {
 
 Cloth *cloth_add(ClothWorld *world, const ClothDef *def) {
     assert(def->sheet->triangle_count > 0 && def->sheet->particle_count <= CLOTH_MAX_PARTICLES);
+    if (world->cloth_count == 0)
+        guests_find_again(world);
     Cloth *cloth = create(world, def);
     APPEND(world->cloths, world->cloth_count, world->cloth_capacity, cloth);
     return cloth;

@@ -21,8 +21,8 @@
 #define SETTLING_DAMPING 8.0f
 #define SETTLING_SPEED 0.08f
 
-/* Air that flows along cloth pushes it sideways by this many times its speed each second. Without that, a sheet
- * that lands on its edge would stand there. */
+/* Air that flows along cloth pushes it sideways by this many times its speed each second. Without
+ * that, a sheet that lands on its edge would stand there. */
 #define FLUTTER 7.0f
 
 /* A tangle can fidget for ever, so after this long ever more straying counts as calm. */
@@ -93,7 +93,8 @@ static float meet_air(Cloth *cloth) {
         Lanes flutter;
         memcpy(&flutter, &cloth->flutter[i], sizeof flutter);
         Lanes edgewise = length - lanes_max(facing, -facing);
-Lanes push = (FLUTTER * STEP_SECONDS * flutter * edgewise - facing * drag / (1 + drag)) * unit;
+        Lanes push =
+            (FLUTTER * STEP_SECONDS * flutter * edgewise - facing * drag / (1 + drag)) * unit;
         Lanes limit = lanes_all(SPEED_LIMIT * SUBSTEP_SECONDS);
         Lanes scale = kept * limit / lanes_max(length, limit);
         fastest = lanes_max(fastest, length * scale);

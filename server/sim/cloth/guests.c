@@ -10,8 +10,11 @@
 /* A body that its own step left further than this from its stand-in sweeps the cloth on the way
  * there, in strides of up to this length, m. */
 #define ASTRAY 0.0003f
-#define CATCH_UP_STRIDE 0.003f
-#define MAX_CATCH_UP_STRIDES 8
+#define CATCH_UP_STRIDE 0.002f
+#define MAX_CATCH_UP_STRIDES 24
+
+/* No particle is swept further than this many times the stride, and one full stride more. */
+#define SWEEP_LEVER 1.5f
 
 /* The share of that error which is expected again. An impact counts for no more than a weight. */
 #define LOAD_SHARE 0.5f
@@ -22,10 +25,18 @@
 #define REBOUND_SPEED 0.3f
 #define LEAST_REBOUND 0.35f
 
-/* One pass over the cloth leaves errors that would turn a die for ever. So a body lodges in the nap
- * once no point of it has passed this speed for this long, m/s: too long to be toppling. */
+/* One pass over the cloth leaves errors that would keep a die trembling. So a body lodges in the
+ * nap once no point of it has drifted at this speed for this long, m/s: too long to be toppling.
+ * Its drift follows its velocity by this share in each step. */
 #define CREEP_SPEED 0.025f
 #define CREEP_STEPS 24
+#define DRIFT_SHARE 0.25f
+
+/* In a heap it trembles harder. After this long within this many metres of one place, with no hand
+ * drawing the cloth along, any drift under this speed is only that. */
+#define HAUNT_STEPS 60
+#define HAUNT_RADIUS 0.004f
+#define HAUNTING_SPEED 0.065f
 
 /* A convex mesh with more faces than this has no corner that could poke through fine cloth. */
 #define ANGULAR_FACES 40
@@ -61,6 +72,7 @@ static void observe(const ClothWorld *world, Guest *guest) {
 void guests_add(ClothWorld *world, BodyId id, const Mesh *mesh) {
     Guest guest = {id, mesh, .calm = CALM_STEPS};
     observe(world, &guest);
+    guest.pose = guest.motion.frame;
     if (guest.motion.inverse_mass == 0)
         cloth_world_wake_within(world, guest.box);
     APPEND(world->guests.guests, world->guests.count, world->guests.capacity, guest);
@@ -87,6 +99,15 @@ void guests_finish(Guests *guests) {
     free(guests->reaches.touches);
 }
 
+void guests_find_again(ClothWorld *world) {
+    for (size_t i = 0; i < world->guests.count; i++) {
+        Guest *guest = &world->guests.guests[i];
+        observe(world, guest);
+        guest->pose = guest->motion.frame;
+        guest->followed = false;
+    }
+}
+
 void guests_wake_within(ClothWorld *world, Box box) {
     for (size_t i = 0; i < world->guests.count; i++) {
         Guest *guest = &world->guests.guests[i];
@@ -111,8 +132,7 @@ static bool gather(Reaches *reaches, const Guest *guest, Cloth *cloth) {
     const BodyMotion *motion = &guest->motion;
     float radius = motion->solid->radius;
     float margin = NEAR_MARGIN + cloth->travel + speed_of(motion->next, radius) * STEP_SECONDS;
-    if (guest->followed)
-        margin += speed_of(shift_between(guest->pose, motion->frame), radius);
+    margin += speed_of(shift_between(guest->pose, motion->frame), radius);
     if (!boxes_meet(box_grown(guest->box, margin), cloth->patches.whole.now) ||
         !meets_parts(guest, cloth))
         return false;
@@ -153,21 +173,35 @@ static void sweep_aside(Reaches *all, const Reach *reach, Stride stride) {
     }
     reaches_touch(all, reach, &stride);
     touches_solve(all, &stride);
-    for (NearParticle *near = first; near < end; near++)
-        cloth->before[near->particle] = cloth->at[near->particle] - near->motion;
+    /* Nothing yields here, so touches that oppose each other would fling the cloth. */
+    float most = CATCH_UP_STRIDE +
+                 SWEEP_LEVER *
+                     speed_of(stride.shift, vec3_length(reach->hull->centre) + reach->hull->radius);
+    for (NearParticle *near = first; near < end; near++) {
+        Point *at = &cloth->at[near->particle], *before = &cloth->before[near->particle];
+        float moved = point_length(*at - *before);
+        if (moved > most)
+            *at = *before + (*at - *before) * (most / moved);
+        *before = *at - near->motion;
+    }
 }
 
-/* Brings the stand-in to where other bodies have knocked the real one, and learns their load. */
+/* Brings the stand-in to where other bodies have knocked the real one, and learns their load if the
+ * stand-in had foreseen the rest. */
 static void catch_up(Reaches *all, Guest *guest) {
     Velocity error = shift_between(guest->pose, guest->motion.frame);
     float size = speed_of(error, guest->motion.solid->radius);
     float excess = float_max(size * STEPS_PER_SECOND / STEP_WEIGHT, 1);
-    guest->load = velocity_add_scaled(guest->load, error, LOAD_SHARE * STEPS_PER_SECOND / excess);
+    if (guest->followed)
+        guest->load =
+            velocity_add_scaled(guest->load, error, LOAD_SHARE * STEPS_PER_SECOND / excess);
     int strides =
         size < ASTRAY ? 0 : (int)float_min(1 + size / CATCH_UP_STRIDE, MAX_CATCH_UP_STRIDES);
     for (int i = 0; i < strides; i++) {
-        Stride stride = {placing_of(guest->pose)};
-        stride.shift = velocity_add_scaled((Velocity){0}, error, 1 / (float)strides);
+        Stride stride = {placing_of(guest->pose), .sweeping = true};
+        stride.shift =
+            velocity_add_scaled((Velocity){0}, shift_between(guest->pose, guest->motion.frame),
+                                1 / (float)(strides - i));
         guest->pose = shifted(guest->pose, stride.shift);
         stride.to = placing_of(guest->pose);
         for (int k = 0; k < guest->reach_count; k++)
@@ -183,14 +217,14 @@ static void welcome(ClothWorld *world, size_t index) {
     Guests *all = &world->guests;
     Guest *guest = &all->guests[index];
     bool moving = guest->motion.inverse_mass > 0;
-    if (guest->followed && moving) {
+    if (moving)
         catch_up(&all->reaches, guest);
-    } else {
+    if (!guest->followed || !moving) {
         /* One that sleeps is held up by something. */
         bool held_up = moving && !world_body_is_awake(world->def.rigid, guest->id);
         guest->load = (Velocity){.linear.y = held_up ? STEP_WEIGHT : 0};
-        guest->gained = (Velocity){0};
-guest->slow_steps = held_up ? CREEP_STEPS : 0;
+        guest->gained = guest->drift = (Velocity){0};
+        guest->slow_steps = held_up ? CREEP_STEPS : 0;
     }
     guest->followed = moving;
     guest->pose = guest->motion.frame;
@@ -215,10 +249,13 @@ void guests_begin_step(ClothWorld *world) {
                 gather(&all->reaches, guest, world->cloths[k]);
         guest->reach_count = all->reaches.count - guest->first_reach;
         guest->calm = CALM_STEPS;
-        if (guest->reach_count > 0)
+        if (guest->reach_count > 0) {
             welcome(world, i);
-        else if (world_body_is_awake(world->def.rigid, guest->id))
-            guest->followed = false;
+            continue;
+        }
+        guest->pose = guest->motion.frame;
+        guest->followed &= !world_body_is_awake(world->def.rigid, guest->id);
+        guest->haunting_steps = 0;
     }
 }
 
@@ -259,10 +296,24 @@ void guests_meet(Guests *guests, int substep, bool fixed) {
 }
 
 /* Stops a body that has long been only creeping. */
-static void lodge(Guest *guest) {
+static void lodge(const Reaches *all, Guest *guest) {
+    bool drawn = false;
+    for (int i = 0; i < guest->reach_count; i++) {
+        const Cloth *cloth = all->reaches[guest->first_reach + i].cloth;
+        drawn |= cloth->hold_count > 0 && cloth->speed > CREEP_SPEED;
+    }
+    if (drawn || vec3_distance(guest->haunt, guest->pose.position) > HAUNT_RADIUS) {
+        guest->haunt = guest->pose.position;
+        guest->haunting_steps = 0;
+    }
+    guest->haunting_steps += guest->haunting_steps < HAUNT_STEPS;
+    float limit = guest->haunting_steps < HAUNT_STEPS ? CREEP_SPEED : HAUNTING_SPEED;
     Velocity own = velocity_add_scaled(guest->motion.next, guest->load, 1);
-    float speed = speed_of(velocity_add_scaled(own, guest->handed, 1), guest->motion.solid->radius);
-    guest->slow_steps = speed < CREEP_SPEED ? guest->slow_steps + (guest->slow_steps < CREEP_STEPS) : 0;
+    Velocity now = velocity_add_scaled(own, guest->handed, 1);
+    guest->drift =
+        velocity_add_scaled(guest->drift, velocity_add_scaled(now, guest->drift, -1), DRIFT_SHARE);
+    bool slow = speed_of(guest->drift, guest->motion.solid->radius) < limit;
+    guest->slow_steps = slow ? guest->slow_steps + (guest->slow_steps < CREEP_STEPS) : 0;
     if (guest->slow_steps == CREEP_STEPS) {
         guest->handed = velocity_add_scaled((Velocity){0}, own, -1);
         guest->pose = guest->motion.frame;
@@ -279,10 +330,12 @@ void guests_end_step(ClothWorld *world) {
         if (world_body_is_awake(world->def.rigid, guest->id))
             guest->calm = 0;
         guest->gained = velocity_add_scaled(guest->gained, guest->handed, -1);
-if (speed_of(guest->handed, 1) == 0)
-continue;
-lodge(guest);
-world_push_body(world->def.rigid, guest->id, guest->handed);
+        if (speed_of(guest->handed, 1) == 0) {
+            guest->slow_steps = 0;
+            continue;
+        }
+        lodge(&world->guests.reaches, guest);
+        world_push_body(world->def.rigid, guest->id, guest->handed);
     }
 }
 

@@ -10,14 +10,17 @@ typedef struct {
     Box box;  /* as it was last seen */
     int calm; /* as a cloth's */
 
-    bool followed;   /* the next four are left from its last step near cloth */
-    Pose pose;       /* of the stand-in */
+    Pose pose;       /* of the stand-in; far from cloth, where the body was a step ago */
+    bool followed;   /* the next six are left from its last step near cloth */
     Velocity load;   /* what other bodies have been adding to its velocity in each step */
     Velocity gained; /* what the cloth has added, and the body has not yet been handed */
 
+    Velocity drift;
     int slow_steps;
+    Vec3 haunt; /* where it has been for this many steps: */
+    int haunting_steps;
 
-BodyMotion motion;
+    BodyMotion motion;
     Velocity handed; /* the mean of `gained` over this step's substeps */
     int first_reach, reach_count;
 } Guest;
@@ -36,6 +39,9 @@ void guests_remove(ClothWorld *world, BodyId id);
 
 void guests_finish(Guests *guests);
 void guests_wake_within(ClothWorld *world, Box box);
+
+/* Nothing keeps track of them while there is no cloth. */
+void guests_find_again(ClothWorld *world);
 
 /* Wakes the cloth that restless bodies are near. */
 void guests_stir(ClothWorld *world);

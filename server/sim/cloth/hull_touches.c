@@ -5,7 +5,7 @@
 #define TOUCH_HEIGHT (SKIN + 0.0004f)
 
 /* A corner further behind a triangle than this got there round the cloth's edge, m. */
-#define CORNER_DEPTH 0.004f
+#define CORNER_DEPTH 0.01f
 
 /* In a triangle's own coordinates. */
 #define CORNER_OVERLAP 0.02f
@@ -114,7 +114,7 @@ static void add_touch(const Meeting *meeting, Touch touch, Vec3 normal, Vec3 pla
     touch.cloth = meeting->cloth;
     touch.normal = mat3_apply(axes, normal);
     touch.arm = mat3_apply(axes, place);
-    touch.parting = parting_for(earlier - SKIN);
+    touch.parting = meeting->stride->sweeping ? SKIN - earlier : parting_for(earlier - SKIN);
     APPEND(meeting->all->touches, meeting->all->touch_count, meeting->all->touch_capacity, touch);
 }
 
@@ -203,7 +203,10 @@ static void touch_corners(const Meeting *meeting, const NearParticle *const near
         return;
     Vec3 normal = vec3_scale(area, 1 / size), scaled = vec3_scale(normal, 1 / size);
     Vec3 to_u = vec3_cross(ac, scaled), to_v = vec3_cross(scaled, ab);
-    if (vec3_dot(normal, vec3_sub(earlier_place(meeting, near[0]), hull->centre)) < 0)
+    Vec3 was[] = {earlier_place(meeting, near[0]), earlier_place(meeting, near[1]),
+                  earlier_place(meeting, near[2])};
+    Vec3 faced = vec3_cross(vec3_sub(was[1], was[0]), vec3_sub(was[2], was[0]));
+    if (vec3_dot(faced, vec3_sub(was[0], hull->centre)) < 0)
         normal = vec3_negate(normal);
     for (int group = 0; group < LANE_GROUPS(hull->vertex_count); group++) {
         Vec3Lanes offsets = across_sub(hull->vertices[group], point_across(point_of(a)));
@@ -217,8 +220,7 @@ static void touch_corners(const Meeting *meeting, const NearParticle *const near
             float earlier = 0;
             for (int k = 0; k < 3; k++) {
                 touch.particles[k] = near[k]->particle;
-                earlier += touch.weights[k] *
-                           vec3_dot(normal, vec3_sub(earlier_place(meeting, near[k]), corner));
+                earlier += touch.weights[k] * vec3_dot(normal, vec3_sub(was[k], corner));
             }
             if (vertex < hull->vertex_count && earlier > -CORNER_DEPTH)
                 add_touch(meeting, touch, normal, corner, earlier);

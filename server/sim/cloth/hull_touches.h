@@ -64,6 +64,8 @@ typedef struct {
     Velocity shift;
     float inverse_mass;
     Symmetric inverse_inertia;
+    bool
+        sweeping; /* the cloth gains no speed from it, so it need not be gentle, and does not rub */
 } Stride;
 
 /* Adds a reach, if any of the cloth is within `margin` of the hull. */

@@ -209,7 +209,8 @@ static bool lie_unfolded(const Patch *a, const Patch *b) {
     return sqrtf(half_squared) * flatness - sines > UNFOLDED_COSINE;
 }
 
-static void meet_patch(Host *host, const Passage *passage, Cloth *cloth, const Patch *patch, float reach) {
+static void meet_patch(Host *host, const Passage *passage, Cloth *cloth, const Patch *patch,
+                       float reach) {
     for (int i = 0; i < patch->own_count && host->visitors < MAX_VISITORS; i++) {
         int particle = patch->particles[i];
         Point start = cloth->start[particle], end = cloth->ahead[particle];
@@ -263,8 +264,8 @@ static void search_cloth(Layers *layers, Cloth *cloth) {
     for (int i = 0; count > 0 && i < cloth->patches.count; i++) {
         host.patch = &cloth->patches.patches[i];
         host.visitors = 0;
-host.reach = 0;
-host.framed = 0;
+        host.reach = 0;
+        host.framed = 0;
         for (size_t neighbour = 0; neighbour < count; neighbour++)
             meet_cloth(&host, layers->neighbours[neighbour]);
     }

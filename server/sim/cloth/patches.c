@@ -32,7 +32,7 @@ static int compare_places(const void *a, const void *b) {
 
 /* `last_patches` has, for each particle, one more than the last patch that listed it. */
 static void list_particles(Patch *patch, int number, const Sheet *sheet, int *last_patches) {
-    
+
     for (int borrowing = 0; borrowing < 2; borrowing++) {
         patch->own_count = patch->particle_count;
         for (int i = 0; i < 3 * patch->triangle_count; i++) {
@@ -41,7 +41,6 @@ static void list_particles(Patch *patch, int number, const Sheet *sheet, int *la
                 continue;
             last_patches[particle] = number + 1;
             patch->particles[patch->particle_count++] = particle;
-            
         }
     }
 }
@@ -73,7 +72,7 @@ Patches patches_divide(const Sheet *sheet) {
             patch.triangles[patch.triangle_count++] = (uint16_t)places[i++];
         list_particles(&patch, all.count, sheet, last_patches);
         measure_rests(&patch, sheet);
-APPEND(all.patches, all.count, capacity, patch);
+        APPEND(all.patches, all.count, capacity, patch);
     }
     all.bundle_count = (all.count + BUNDLE_PATCHES - 1) / BUNDLE_PATCHES;
     all.bundles = ALLOC(Passage, all.bundle_count);

@@ -15,11 +15,11 @@ typedef struct {
 
 typedef struct {
     Passage passage;
-    Point axis; /* its mean normal */
-    float flatness; /* the least cosine between that and a triangle's */
-    Box rest;   /* u and v as x and y */
+    Point axis;                    /* its mean normal */
+    float flatness;                /* the least cosine between that and a triangle's */
+    Box rest;                      /* u and v as x and y */
     Box group_rests[PATCH_GROUPS]; /* of each four triangles */
-int triangle_count;
+    int triangle_count;
     int particle_count;
     int own_count; /* the first particles, which no earlier patch has */
     uint16_t triangles[PATCH_TRIANGLES];

@@ -10,9 +10,10 @@ static bool is_side(float metres) {
 
 static bool check_def(const SheetDef *def, Problem *problem) {
     if (!is_side(def->size.x) || !is_side(def->size.y))
-        return REFUSE(problem, PROBLEM_BAD_REQUEST,
-                      "a cloth's size must be from %g to %g m each way, not %g by %g",
-                      CLOTH_MIN_SIDE, CLOTH_MAX_SIDE, def->size.x, def->size.y);
+        return REFUSE(
+            problem, def->size.x > 0 && def->size.y > 0 ? PROBLEM_OVER_LIMIT : PROBLEM_BAD_REQUEST,
+            "a cloth's size must be within the limits of %g to %g m each way, not %g by %g",
+            CLOTH_MIN_SIDE, CLOTH_MAX_SIDE, def->size.x, def->size.y);
     if (def->columns < 2 || def->rows < 2)
         return REFUSE(problem, PROBLEM_BAD_REQUEST,
                       "a cloth's resolution must be at least 2 particles each way, not %d by %d",

@@ -7,12 +7,14 @@
 /* Further than any particle goes, m. */
 #define UNTIED 1e9f
 
-/* Tethers that were exactly taut, and undid all their error at once, would throw a particle from one
- * to the other and set a hammock humming. */
+/* Tethers that were exactly taut, and undid all their error at once, would throw a particle from
+ * one to the other and set a hammock humming. */
 #define SLACK 1.002f
 #define STIFFNESS 0.4f
 
-typedef struct { double distance; int particle;
+typedef struct {
+    double distance;
+    int particle;
 } Arrival;
 
 typedef struct {
@@ -130,7 +132,8 @@ void tethers_pull(Tethers tethers, Point *at) {
         LaneMask taut = squares > most;
         if (!lanes_bits(taut))
             continue;
-        Lanes excess = (Lanes)(taut & (LaneMask)(STIFFNESS - STIFFNESS * group->reach / lanes_sqrt(squares)));
+        Lanes excess =
+            (Lanes)(taut & (LaneMask)(STIFFNESS - STIFFNESS * group->reach / lanes_sqrt(squares)));
         four[0] -= a * excess[0];
         four[1] -= b * excess[1];
         four[2] -= c * excess[2];

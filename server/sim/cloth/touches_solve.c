@@ -1,8 +1,9 @@
 /* Sequential impulses, as the rigid solver's, on the motions of one substep. */
 #include "cloth_state.h"
 
-/* Passes end when none moves the body by this much, m: 0.07 mm/s. */
+/* Passes end when none moves the body or the cloth by these, m. The first is 0.07 mm/s. */
 #define SETTLED_SHIFT 1e-7f
+#define SETTLED_CLOTH_SHIFT 2e-5f
 #define MAX_PASSES 10
 
 static float turning_give(const Stride *stride, Vec3 arm, Vec3 direction) {
@@ -28,8 +29,8 @@ static inline void move_particle(Cloth *cloth, int particle, Point change) {
     }
 }
 
-/* Gives the square of the change in its impulse. */
-static float solve(Touch *touch, Stride *stride) {
+/* False if it changed too little to matter. */
+static bool solve(Touch *touch, Stride *stride) {
     Cloth *cloth = touch->cloth;
     Point normal = point_of(touch->normal), arm = point_of(touch->arm);
     Point motion =
@@ -39,19 +40,19 @@ static float solve(Touch *touch, Stride *stride) {
                   touch->weights[k];
     float parting = point_dot(motion, normal);
     if (touch->press == 0 && parting >= touch->parting)
-        return 0;
+        return false;
     float gives[3], give = 0;
     for (int k = 0; k < touch->count; k++) {
         gives[k] = give_along(cloth, touch->particles[k], normal) * touch->weights[k];
         give += fabsf(gives[k]) * float_max(touch->weights[k], BEARING_WEIGHT);
     }
     if (give + touch->body_give == 0)
-        return 0;
+        return false;
 
     float press =
         float_max(touch->press + (touch->parting - parting) / (give + touch->body_give), 0);
     Point rub = point_of(touch->rub) - (motion - normal * parting) / (give + touch->body_slide);
-    float square = point_dot(rub, rub), most = SOLID_FRICTION * press;
+    float square = point_dot(rub, rub), most = stride->sweeping ? 0 : SOLID_FRICTION * press;
     if (square > most * most)
         rub *= most / sqrtf(square);
     Point impulse = normal * (press - touch->press) + (rub - point_of(touch->rub));
@@ -64,7 +65,8 @@ static float solve(Touch *touch, Stride *stride) {
     stride->shift.linear =
         vec3_add_scaled(stride->shift.linear, point_vec3(impulse), -stride->inverse_mass);
     stride->shift.angular = vec3_sub(stride->shift.angular, turn);
-    return point_dot(impulse, impulse);
+    float size = point_length(impulse);
+    return size * stride->inverse_mass > SETTLED_SHIFT || size * give > SETTLED_CLOTH_SHIFT;
 }
 
 /* A fixed body is firm, and so is any that the cloth lies on top of. */
@@ -79,12 +81,11 @@ static void give_support(const Touch *touch, const Stride *stride) {
 void touches_solve(Reaches *all, Stride *stride) {
     for (int i = 0; stride->inverse_mass > 0 && i < all->touch_count; i++)
         prepare(&all->touches[i], stride);
-    for (int pass = 0; pass < MAX_PASSES; pass++) {
-        float most = 0;
+    bool busy = true;
+    for (int pass = 0; busy && pass < MAX_PASSES; pass++) {
+        busy = false;
         for (int i = 0; i < all->touch_count; i++)
-            most = float_max(most, solve(&all->touches[i], stride));
-        if (pass > 0 && sqrtf(most) * stride->inverse_mass < SETTLED_SHIFT)
-            break;
+            busy |= solve(&all->touches[i], stride);
     }
     for (int i = 0; i < all->touch_count; i++)
         give_support(&all->touches[i], stride);

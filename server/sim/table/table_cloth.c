@@ -102,7 +102,8 @@ bool table_add_cloth(Table *table, SheetDef def, uint32_t color, Problem *proble
 
 static bool look_up_cloth(const Table *table, uint32_t id, Entry **entry, Problem *problem) {
     return table_look_up(table, id, entry, problem) &&
-           ((*entry)->cloth || REFUSE(problem, PROBLEM_CONFLICT, "object %u is not a cloth", id));
+           ((*entry)->cloth ||
+            REFUSE(problem, PROBLEM_BAD_REQUEST, "object %u is not a cloth", id));
 }
 
 bool table_pin(Table *table, uint32_t id, const Vec3 *point, bool pinned, Problem *problem) {

@@ -172,6 +172,35 @@ TEST(a_tick_from_the_far_future_does_not_keep_a_window_awake) {
     playout_destroy(playout);
 }
 
+static void add_cloth(Playout *playout, uint32_t tick, float x, size_t count) {
+    Vec3 positions[] = {{x}, {x}, {x}};
+    FrameCloth cloth = {BODY, count, positions};
+    playout_add_frame(playout, &(Frame){.tick = tick, .cloth_count = 1, .cloths = &cloth},
+                      tick * TICK);
+}
+
+TEST(a_cloth_moves_smoothly_and_never_takes_the_shape_of_its_former_mesh) {
+    Playout *playout = playout_create();
+    playout_restart(playout, 0, 0);
+    bool between = false, renewed = false;
+    for (uint32_t tick = 1; tick <= 20; tick++) {
+        add_cloth(playout, tick, (float)tick + (tick > 10 ? 100 : 0), 3);
+        if (tick == 10)
+            add_message(playout, "{\"type\":\"object.added\",\"tick\":10,\"object\":{\"id\":7}}",
+                        tick * TICK);
+        playout_advance(playout, (tick + 0.5) * TICK);
+        renewed |= playout_next_message(playout) != NULL;
+        Vec3 drawn[3];
+        assert_false(playout_cloth(playout, BODY, drawn, 2));
+        if (!playout_cloth(playout, BODY, drawn, 3))
+            continue;
+        assert_true(renewed ? drawn[2].x >= 111 : drawn[2].x <= 10);
+        between |= drawn[2].x != floorf(drawn[2].x);
+    }
+    assert_true(between && renewed);
+    playout_destroy(playout);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_clean_link_is_drawn_two_ticks_behind_at_any_frame_rate),
@@ -180,6 +209,7 @@ int main(void) {
         cmocka_unit_test(after_a_stall_motion_goes_on_from_where_it_stopped),
         cmocka_unit_test(a_resting_body_does_not_creep_towards_its_next_pose),
         cmocka_unit_test(messages_leave_in_order_when_their_tick_is_drawn),
+        cmocka_unit_test(a_cloth_moves_smoothly_and_never_takes_the_shape_of_its_former_mesh),
         cmocka_unit_test(a_tick_from_the_far_future_does_not_keep_a_window_awake),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

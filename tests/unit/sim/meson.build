@@ -17,3 +17,7 @@ unit_tests += [
   ['collider', files('test_collider.c'), [mesh_checks, collider]],
 ]
 unit_tests += [['table', files('test_table.c'), [open_roll]]]
+unit_tests += [['cloth', files('test_cloth.c'), [drapery]]]
+unit_tests += [['cloth_dice', files('test_cloth_dice.c'), [drapery]]]
+unit_tests += [['cloth_frames', files('test_cloth_frames.c'), [drapery, proto]]]
+unit_tests += [['tailor', files('test_tailor.c'), [drapery]]]
