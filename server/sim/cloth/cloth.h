@@ -1,8 +1,8 @@
 /* Cloth that moves among a World's bodies. The same calls give the same bits on every machine.
  * docs/cloth.md describes the method.
  *
- * Tell it of every body as it comes and goes, and call cloth_world_step just before each
- * world_step, for as long as either has something awake. */
+ * Tell it of every body as it comes and goes, and call cloth_world_step before each
+ * world_step and any other push, for as long as either has something awake. */
 #pragma once
 
 #include "sheet.h"

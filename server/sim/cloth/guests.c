@@ -186,15 +186,24 @@ static void sweep_aside(Reaches *all, const Reach *reach, Stride stride) {
     }
 }
 
+/* A lodged body sleeps only once its velocity is nothing, though overlap may still move it. */
+static void learn_load(Guest *guest, Velocity error) {
+    Velocity surprise = velocity_add_scaled((Velocity){0}, error, STEPS_PER_SECOND);
+    if (guest->slow_steps == CREEP_STEPS) {
+        surprise = guest->motion.next;
+        surprise.linear.y += STEP_WEIGHT;
+    }
+    float excess = float_max(speed_of(surprise, guest->motion.solid->radius) / STEP_WEIGHT, 1);
+    guest->load = velocity_add_scaled(guest->load, surprise, LOAD_SHARE / excess);
+}
+
 /* Brings the stand-in to where other bodies have knocked the real one, and learns their load if the
  * stand-in had foreseen the rest. */
 static void catch_up(Reaches *all, Guest *guest) {
     Velocity error = shift_between(guest->pose, guest->motion.frame);
     float size = speed_of(error, guest->motion.solid->radius);
-    float excess = float_max(size * STEPS_PER_SECOND / STEP_WEIGHT, 1);
     if (guest->followed)
-        guest->load =
-            velocity_add_scaled(guest->load, error, LOAD_SHARE * STEPS_PER_SECOND / excess);
+        learn_load(guest, error);
     int strides =
         size < ASTRAY ? 0 : (int)float_min(1 + size / CATCH_UP_STRIDE, MAX_CATCH_UP_STRIDES);
     for (int i = 0; i < strides; i++) {

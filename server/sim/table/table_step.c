@@ -125,8 +125,8 @@ void table_step(Table *table) {
         return;
     if (++table->restless_steps > DAMPED_AFTER_STEPS)
         damp(table);
-    hands_pull(table);
     cloth_world_step(table->cloths);
+    hands_pull(table);
     world_step(table->world);
 
     size_t count;
