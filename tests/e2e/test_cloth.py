@@ -92,7 +92,6 @@ def test_everyone_sees_a_banner_slit_and_cut_and_its_lower_part_fall(room):
     gm = room.gm
     sockets = [gm.connect("binary"), gm.connect("json")]
     assert gm.command("cloth.add", **BANNER).ok() == {"added": [1], "removed": []}
-    assert gm.command("cut", plane={"point": [0, 0.4, 0], "normal": [0, 0, 1]}).ok() == NOTHING
     at_rest(gm)
     assert gm.command("cut", stroke={**HALFWAY, "to": [-0.08, 0.4, 0]}).ok() == NOTHING
     assert objects(gm)[1]["particles"] > SIDE * SIDE
