@@ -65,6 +65,7 @@ static size_t block_size(size_t first, size_t count) {
 }
 
 static void write_block(BitWriter *writer, const uint32_t *numbers, size_t count) {
+    assert(count > 0);
     uint64_t sum = 0;
     for (size_t i = 0; i < count; i++)
         sum += (uint32_t)(31 - __builtin_clz(numbers[i] + 1));

@@ -22,6 +22,7 @@ typedef struct {
 } Hold;
 
 struct Cloth {
+    Patches patches;
     ClothWorld *world;
     Sheet sheet;
     Seams seams;
@@ -50,7 +51,6 @@ struct Cloth {
     Hold *holds;
     size_t hold_count, hold_capacity;
 
-    Patches patches;
     float speed;    /* of its fastest particle, m/s */
     float travel;   /* the furthest that a particle is expected to go in this step, m */
     bool watching;  /* its lookouts are up to date */
