@@ -74,7 +74,7 @@ BodyId drapery_add_prop(Drapery *drapery, Mesh mesh, Vec3 position, bool fixed) 
     BodyId id = world_add_body(
         drapery->rigid,
         &(BodyDef){drapery->solids[index], {position}, .material = MATERIAL, .fixed = fixed});
-    cloth_world_add_body(drapery->cloth, id, fixed ? &drapery->meshes[index] : NULL);
+    cloth_world_add_body(drapery->cloth, id, &drapery->meshes[index]);
     return id;
 }
 

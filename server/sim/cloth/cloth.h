@@ -19,9 +19,9 @@ typedef struct {
 ClothWorld *cloth_world_create(const ClothWorldDef *def);
 void cloth_world_destroy(ClothWorld *world);
 
-/* Cloth meets a body's convex parts. For a fixed body, give its `mesh` too, open or closed and in
- * the solid's own coordinates, and cloth meets its true triangles. The mesh must outlive the body.
- */
+/* Cloth meets a moving body's convex parts, from far enough to clear its `mesh`, and a fixed body's
+ * true triangles, open or closed. The mesh is in the solid's own coordinates, and must outlive the
+ * body; it may be NULL if the parts are exact. */
 void cloth_world_add_body(ClothWorld *world, BodyId id, const Mesh *mesh);
 
 /* Wakes the cloth near it. */

@@ -52,7 +52,7 @@ void cloth_world_destroy(ClothWorld *world) {
 
 void cloth_world_add_body(ClothWorld *world, BodyId id, const Mesh *mesh) {
     guests_add(world, id, mesh);
-    if (mesh)
+    if (mesh && world_body_motion(world->def.rigid, id).inverse_mass == 0)
         obstacles_add(world, id, mesh);
 }
 

@@ -7,6 +7,9 @@
 /* Beyond what the two are expected to travel, m. */
 #define NEAR_MARGIN (SKIN + 0.002f)
 
+/* Cloth keeps further off a moving body whose mesh stands out of its parts, by up to this, m. */
+#define MAX_SHORTFALL 0.01f
+
 /* A body that its own step left further than this from its stand-in sweeps the cloth on the way
  * there, in strides of up to this length, m. */
 #define ASTRAY 0.0003f
@@ -84,7 +87,7 @@ void guests_remove(ClothWorld *world, BodyId id) {
         Guest *guest = &all->guests[i];
         if (guest->id.slot != id.slot)
             continue;
-        cloth_world_wake_within(world, guest->box);
+        cloth_world_wake_within(world, box_grown(guest->box, guest->skin));
         memmove(guest, guest + 1, (--all->count - i) * sizeof *guest);
         return;
     }
@@ -112,7 +115,7 @@ void guests_wake_within(ClothWorld *world, Box box) {
     for (size_t i = 0; i < world->guests.count; i++) {
         Guest *guest = &world->guests.guests[i];
         observe(world, guest);
-        if (boxes_meet(box_grown(box, NEAR_MARGIN), guest->box))
+        if (boxes_meet(box_grown(box, NEAR_MARGIN + guest->skin), guest->box))
             world_wake_body(world->def.rigid, guest->id);
     }
 }
@@ -122,24 +125,32 @@ void guests_wake_within(ClothWorld *world, Box box) {
 static bool meets_parts(const Guest *guest, const Cloth *cloth) {
     const Solid *solid = guest->motion.solid;
     Vec2 cell = cloth->sheet.weave.cell;
-    return !guest->mesh || (guest->mesh->closed && solid->part_count == 1 &&
-                            (solid->parts[0].face_count <= ANGULAR_FACES ||
-                             float_max(cell.x, cell.y) * FINE_CELLS_PER_RADIUS > solid->radius));
+    return !guest->mesh || guest->motion.inverse_mass > 0 ||
+           (guest->mesh->closed && solid->part_count == 1 &&
+            (solid->parts[0].face_count <= ANGULAR_FACES ||
+             float_max(cell.x, cell.y) * FINE_CELLS_PER_RADIUS > solid->radius));
 }
 
 /* Adds the reaches of a guest to a cloth, and tells whether there were any. */
-static bool gather(Reaches *reaches, const Guest *guest, Cloth *cloth) {
+static bool gather(Reaches *reaches, Guest *guest, Cloth *cloth) {
     const BodyMotion *motion = &guest->motion;
     float radius = motion->solid->radius;
     float margin = NEAR_MARGIN + cloth->travel + speed_of(motion->next, radius) * STEP_SECONDS;
     margin += speed_of(shift_between(guest->pose, motion->frame), radius);
-    if (!boxes_meet(box_grown(guest->box, margin), cloth->patches.whole.now) ||
+    if (!boxes_meet(box_grown(guest->box, margin + MAX_SHORTFALL), cloth->patches.whole.now) ||
         !meets_parts(guest, cloth))
         return false;
+    if (guest->skin == 0) {
+        bool rounded = guest->mesh && motion->inverse_mass > 0;
+        guest->skin =
+            SKIN +
+            (rounded ? float_min(solid_shortfall(motion->solid, guest->mesh), MAX_SHORTFALL) : 0);
+    }
     int before = reaches->count;
     Placing placing = placing_of(motion->frame);
     for (int part = 0; part < motion->solid->part_count; part++)
-        reaches_gather(reaches, cloth, &motion->solid->parts[part], &placing, margin);
+        reaches_gather(reaches, cloth, &motion->solid->parts[part], &placing, guest->skin,
+                       margin + (guest->skin - SKIN));
     return reaches->count > before;
 }
 

@@ -7,8 +7,9 @@
 typedef struct {
     BodyId id;
     const Mesh *mesh;
-    Box box;  /* as it was last seen */
-    int calm; /* as a cloth's */
+    float skin; /* 0 until cloth first comes near */
+    Box box;    /* as it was last seen */
+    int calm;   /* as a cloth's */
 
     Pose pose;       /* of the stand-in; far from cloth, where the body was a step ago */
     bool followed;   /* the next six are left from its last step near cloth */

@@ -2,7 +2,7 @@
 #include "cloth_state.h"
 
 /* Gaps under this are touches, so that one touch cannot push another in unseen, m. */
-#define TOUCH_HEIGHT (SKIN + 0.0004f)
+#define TOUCH_GAP 0.0004f
 
 /* A corner further behind a triangle than this got there round the cloth's edge, m. */
 #define CORNER_DEPTH 0.01f
@@ -32,6 +32,18 @@ static inline Sighting sight(const Hull *hull, Vec3 place) {
     float height = -lanes_least(-best);
     int lane = __builtin_ctz(lanes_bits(best == height) | 1u << (LANE_COUNT - 1));
     return (Sighting){place, groups[lane] * LANE_COUNT + lane, height};
+}
+
+float solid_shortfall(const Solid *solid, const Mesh *mesh) {
+    float most = 0;
+    for (uint32_t i = 0; i < mesh->point_count; i++) {
+        Vec3 place = pose_unapply(solid->frame, mesh->points[i]);
+        float least = INFINITY;
+        for (int part = 0; least > most && part < solid->part_count; part++)
+            least = float_min(least, sight(&solid->parts[part], place).height);
+        most = float_max(most, least);
+    }
+    return most;
 }
 
 static int near_place(Reaches *all, const Reach *reach, int particle) {
@@ -82,8 +94,8 @@ static Box box_of(const Hull *hull, const Placing *placing, float margin) {
 }
 
 void reaches_gather(Reaches *all, Cloth *cloth, const Hull *hull, const Placing *placing,
-                    float margin) {
-    Reach reach = {cloth, hull, all->particle_count, .first_triangle = all->triangle_count};
+                    float skin, float margin) {
+    Reach reach = {cloth, hull, skin, all->particle_count, .first_triangle = all->triangle_count};
     Box box = box_of(hull, placing, margin);
     const Patches *patches = &cloth->patches;
     for (int bundle = 0; bundle < patches->bundle_count; bundle++) {
@@ -105,6 +117,7 @@ typedef struct {
     Cloth *cloth;
     const Hull *hull;
     const Stride *stride;
+    float skin;
 } Meeting;
 
 /* `touch` has its particles and weights. The rest is in the hull's coordinates; `earlier` is the
@@ -114,7 +127,8 @@ static void add_touch(const Meeting *meeting, Touch touch, Vec3 normal, Vec3 pla
     touch.cloth = meeting->cloth;
     touch.normal = mat3_apply(axes, normal);
     touch.arm = mat3_apply(axes, place);
-    touch.parting = meeting->stride->sweeping ? SKIN - earlier : parting_for(earlier - SKIN);
+    touch.parting =
+        meeting->stride->sweeping ? meeting->skin - earlier : parting_for(earlier - meeting->skin);
     APPEND(meeting->all->touches, meeting->all->touch_count, meeting->all->touch_capacity, touch);
 }
 
@@ -127,7 +141,7 @@ static Vec3 earlier_place(const Meeting *meeting, const NearParticle *near) {
 static void touch_particle(const Meeting *meeting, const NearParticle *near) {
     Vec3 place = near->now.place, earlier = earlier_place(meeting, near);
     Plane face = hull_plane(meeting->hull, near->now.face);
-    bool touching = near->now.height < TOUCH_HEIGHT;
+    bool touching = near->now.height < meeting->skin + TOUCH_GAP;
     if (plane_distance(face, earlier) < 0) {
         Sighting was = sight(meeting->hull, earlier);
         face = hull_plane(meeting->hull, was.face);
@@ -180,7 +194,8 @@ static void touch_edge(const Meeting *meeting, const NearParticle *a, const Near
     const Hull *hull = meeting->hull;
     float t;
     Plane plane;
-    if (a->now.face == b->now.face || !lowest_along(hull, a->now, b->now, TOUCH_HEIGHT, &t, &plane))
+    if (a->now.face == b->now.face ||
+        !lowest_along(hull, a->now, b->now, meeting->skin + TOUCH_GAP, &t, &plane))
         return;
     Vec3 from = earlier_place(meeting, a), to = earlier_place(meeting, b);
     if (plane_distance(plane, vec3_lerp(from, to, t)) < 0 &&
@@ -211,8 +226,9 @@ static void touch_corners(const Meeting *meeting, const NearParticle *const near
     for (int group = 0; group < LANE_GROUPS(hull->vertex_count); group++) {
         Vec3Lanes offsets = across_sub(hull->vertices[group], point_across(point_of(a)));
         Lanes u = lanes_dot(&offsets, to_u), v = lanes_dot(&offsets, to_v);
-        LaneMask over = (lanes_dot(&offsets, normal) > -TOUCH_HEIGHT) & (u >= -CORNER_OVERLAP) &
-                        (v >= -CORNER_OVERLAP) & (u + v <= 1 + CORNER_OVERLAP);
+        LaneMask over = (lanes_dot(&offsets, normal) > -(meeting->skin + TOUCH_GAP)) &
+                        (u >= -CORNER_OVERLAP) & (v >= -CORNER_OVERLAP) &
+                        (u + v <= 1 + CORNER_OVERLAP);
         for (uint64_t bits = lanes_bits(over); bits;) {
             int lane = take_lowest_bit(&bits), vertex = group * LANE_COUNT + lane;
             Touch touch = {.count = 3, .weights = {1 - u[lane] - v[lane], u[lane], v[lane]}};
@@ -229,7 +245,7 @@ static void touch_corners(const Meeting *meeting, const NearParticle *const near
 }
 
 void reaches_touch(Reaches *all, const Reach *reach, const Stride *stride) {
-    Meeting meeting = {all, reach->cloth, reach->hull, stride};
+    Meeting meeting = {all, reach->cloth, reach->hull, stride, reach->skin};
     for (int i = reach->first_particle; i < reach->particle_end; i++) {
         NearParticle *near = &all->particles[i];
         near->now = sight(reach->hull, own_place(&stride->to, reach->cloth->at[near->particle]));

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     Cloth *cloth;
     const Hull *hull;
+    float skin; /* how far the cloth keeps off it, m */
     int first_particle, particle_end;
     int first_triangle, triangle_end;
 } Reach;
@@ -70,7 +71,10 @@ typedef struct {
 
 /* Adds a reach, if any of the cloth is within `margin` of the hull. */
 void reaches_gather(Reaches *all, Cloth *cloth, const Hull *hull, const Placing *placing,
-                    float margin);
+                    float skin, float margin);
+
+/* The furthest that a mesh stands out of the parts that it collides as, m. */
+float solid_shortfall(const Solid *solid, const Mesh *mesh);
 
 /* Adds to the touches. */
 void reaches_touch(Reaches *all, const Reach *reach, const Stride *stride);

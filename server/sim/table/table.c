@@ -136,7 +136,7 @@ static void append_entry(Table *table, Entry entry) {
                                                   .fixed = object->fixed,
                                                   .tag = object->id,
                                               });
-    cloth_world_add_body(table->cloths, entry.body, object->fixed ? &entry.form->mesh : NULL);
+    cloth_world_add_body(table->cloths, entry.body, &entry.form->mesh);
     object->pose.rotation = quat_mul(object->pose.rotation, entry.turn);
     object->asleep = object->fixed;
     object->held = false;

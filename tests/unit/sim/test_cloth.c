@@ -93,6 +93,20 @@ TEST(a_cloth_dropped_on_a_sphere_stays_on_it_with_no_particle_inside) {
     drape_over(shape_sphere((Vec3){0.2f, 0.2f, 0.2f}), 0.3f, 0.45f);
 }
 
+TEST(no_particle_is_inside_a_loose_ball_that_a_cloth_lies_on) {
+    Drapery *drapery = drapery_create();
+    BodyId ball = drapery_add_prop(drapery, shape_sphere((Vec3){0.2f, 0.2f, 0.2f}),
+                                   (Vec3){0, 0.1f, 0}, false);
+    Cloth *cloth =
+        drapery_add_cloth(drapery, drapery_square(0.3f, 16, (Vec3){0, 0.22f, 0}, NULL, 0));
+    drapery_run(drapery, 0.5f);
+    Vec3 centre = world_body_pose(drapery->rigid, ball).position;
+    assert_between(
+        vec3_distance(place_of(cloth, sheet_nearest(cloth_sheet(cloth), centre)), centre), 0.1f,
+        0.106f);
+    drapery_destroy(drapery);
+}
+
 TEST(an_open_mesh_holds_cloth_up_from_either_side) {
     for (uint32_t turned = 0; turned < 2; turned++) {
         Mesh mesh = {0};
@@ -249,6 +263,7 @@ int main(void) {
         cmocka_unit_test(the_air_slows_a_cloth_that_falls_face_on),
         cmocka_unit_test(a_cloth_dropped_on_the_mannequin_stays_on_it_with_no_particle_inside),
         cmocka_unit_test(a_cloth_dropped_on_a_sphere_stays_on_it_with_no_particle_inside),
+        cmocka_unit_test(no_particle_is_inside_a_loose_ball_that_a_cloth_lies_on),
         cmocka_unit_test(an_open_mesh_holds_cloth_up_from_either_side),
         cmocka_unit_test(cloth_hangs_over_the_edge_of_the_table_and_falls_beside_it),
         cmocka_unit_test(a_cloth_dropped_on_another_stays_on_top_and_falls_when_that_goes),
