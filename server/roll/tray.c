@@ -18,6 +18,9 @@
 /* A flat die whose centre is this much higher than on the floor lies on another, m. */
 #define LIFTED 0.002f
 
+/* Dice are all of a size, so the solver needs few. */
+#define TRAY_PASSES 4
+
 #define FLOOR 0
 
 TrayDef tray_def(const DiceBag *bag) {
@@ -31,6 +34,7 @@ TrayDef tray_def(const DiceBag *bag) {
 
 void tray_init(Tray *tray, const TrayDef *def) {
     const WorldDef world = {
+        .passes = TRAY_PASSES,
         .bound_count = 5,
         .bounds[FLOOR] = {{{0, 1, 0}, 0}, def->floor},
         {{{1, 0, 0}, -TRAY_LENGTH / 2}, def->walls},

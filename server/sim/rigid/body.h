@@ -32,10 +32,10 @@ typedef struct {
     bool supported; /* in the last step it leant on something, and did not bounce */
     int rest_steps;
     int caught_steps; /* since it was last far from `caught_at` */
+    Packed checked;   /* how the bounds will shift it from its course in this step */
     Packed caught_at, caught_rotation;
     float pace;    /* about the speed of its fastest point as the step began */
     float overlap; /* its deepest in this step */
-    float checked; /* how far the bounds will hold it back in this step */
     int first_contact;
     int mover;            /* in the solver, if it has contacts */
     uint32_t joined_step; /* when it last joined an island */

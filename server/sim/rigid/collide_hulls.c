@@ -8,8 +8,14 @@
 typedef struct {
     Packed shift; /* of b's centre of mass, as seen from a's */
     Packed turn_a, turn_b;
-    float margin;
+    Packed checked; /* what the bounds may add to that shift */
+    bool compact;   /* both solids are */
 } Drift;
+
+/* A body that the floor stops is in the way of one that was falling just behind it. */
+static inline float margin_along(const Drift *drift, Packed direction, float length) {
+    return CONTACT_MARGIN * length + float_max(-packed_dot(direction, drift->checked), 0);
+}
 
 /* Whether every two points would end the step more than the margin apart along a direction, which
  * is `length` long. */
@@ -20,7 +26,7 @@ static inline bool stay_apart(const HullPair *pair, const Drift *drift, Packed d
     return packed_dot(direction, pair->position + drift->shift) +
                hull_lowest_packed(pair->a, sweep_a) +
                hull_lowest_packed(pair->b, packed_apply(&pair->back, sweep_b)) >
-           drift->margin * length;
+           margin_along(drift, direction, length);
 }
 
 /* For faces that do not overlap: the trailing hull's corner that is nearest along the axis. */
@@ -68,7 +74,7 @@ static bool find_candidates(const HullPair *pair, const Drift *drift, Axis *axis
 /* A body that crosses its own width in a step could spin round the corners that were found, and go
  * on through. So it also gets a point straight ahead of its middle, which no spin can move. */
 static void guard_middle(const HullPair *pair, const Drift *drift, const Axis *axis,
-                         Candidates *found) {
+                         Manifold *manifold) {
     const Hull *a = pair->a, *b = pair->b;
     Packed direction = axis->direction;
     float closing = -packed_dot(direction, drift->shift);
@@ -83,9 +89,9 @@ static void guard_middle(const HullPair *pair, const Drift *drift, const Axis *a
         gap = packed_dot(direction, point) - front_a;
         point -= direction * gap;
     }
-    int last = found->count < MANIFOLD_MAX_POINTS ? found->count++ : found->count - 1;
-    found->arms[last] = point;
-    found->gaps[last] = gap;
+    manifold->count += manifold->count < MANIFOLD_MAX_POINTS;
+    manifold->arms[manifold->count - 1] = point;
+    manifold->gaps[manifold->count - 1] = gap;
 }
 
 /* Keeps the candidates that can matter in this step. Gives the cutoff. */
@@ -99,7 +105,7 @@ static float keep_closing(const HullPair *pair, const Drift *drift, Packed direc
         found->end_gaps[i] = found->gaps[i] + closing + packed_dot(lean, found->arms[i]);
         least = float_min(least, found->end_gaps[i]);
     }
-    float cutoff = manifold_cutoff(least, drift->margin);
+    float cutoff = manifold_cutoff(least, margin_along(drift, direction, 1), drift->compact);
     int kept = 0;
     for (int i = 0; i < found->count; i++) {
         float end_gap = found->end_gaps[i];
@@ -113,7 +119,7 @@ static float keep_closing(const HullPair *pair, const Drift *drift, Packed direc
 }
 
 void manifold_of_hulls(Manifold *manifold, const Body *a, const Hull *hull_a, const Body *b,
-                       const Hull *hull_b, float margin) {
+                       const Hull *hull_b) {
     PackedMatrix rotation = packed_product(&a->back, &b->axes);
     HullPair pair = {hull_a, hull_b, rotation, packed_transpose(&rotation),
                      packed_apply(&a->back, b->position - a->position)};
@@ -121,7 +127,8 @@ void manifold_of_hulls(Manifold *manifold, const Body *a, const Hull *hull_a, co
         packed_apply(&a->back, b->velocity.linear - a->velocity.linear) * STEP_SECONDS,
         packed_apply(&a->back, a->velocity.angular) * STEP_SECONDS,
         packed_apply(&a->back, b->velocity.angular) * STEP_SECONDS,
-        margin,
+        packed_apply(&a->back, b->checked - a->checked),
+        a->solid->compact && b->solid->compact,
     };
     Axis axis;
     Candidates found;
@@ -129,13 +136,10 @@ void manifold_of_hulls(Manifold *manifold, const Body *a, const Hull *hull_a, co
     if (!find_candidates(&pair, &drift, &axis, &found))
         return;
     float cutoff = keep_closing(&pair, &drift, axis.direction, &found);
-    if (found.count > MANIFOLD_MAX_POINTS)
-        candidates_reduce(&found, axis.direction, cutoff);
-    guard_middle(&pair, &drift, &axis, &found);
-    manifold->normal = -packed_apply(&a->axes, axis.direction);
-    manifold->count = found.count;
-    for (int i = 0; i < found.count; i++) {
-        manifold->arms[i] = packed_apply(&a->axes, found.arms[i]);
-        manifold->gaps[i] = found.gaps[i];
-    }
+    manifold->normal = -axis.direction;
+    manifold_take(manifold, &found, cutoff);
+    guard_middle(&pair, &drift, &axis, manifold);
+    manifold->normal = packed_apply(&a->axes, manifold->normal);
+    for (int i = 0; i < manifold->count; i++)
+        manifold->arms[i] = packed_apply(&a->axes, manifold->arms[i]);
 }

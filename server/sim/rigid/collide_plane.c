@@ -1,19 +1,18 @@
 /* A hull against a plane: only its vertices can touch. */
 #include "manifold.h"
 
-float manifold_of_plane(Manifold *manifold, const Body *body, const Hull *hull, Packed normal,
-                        float height) {
+int manifolds_of_plane(Manifold *manifolds, const Body *body, const Hull *hull, Packed normal,
+                       float height, float *end_gap) {
     /* A vertex v ends the step at dot(v, sweep) + end_height, if it goes straight. It really curves
      * towards the centre, so this errs on the side of touching. */
     float end_height = height + packed_dot(normal, body->velocity.linear) * STEP_SECONDS;
     Packed lean = packed_cross(normal, body->velocity.angular);
     Packed sweep = packed_apply(&body->back, normal + lean * STEP_SECONDS);
-    float least = hull_lowest_packed(hull, sweep) + end_height;
-    manifold->count = 0;
+    float least = *end_gap = hull_lowest_packed(hull, sweep) + end_height;
     if (least > CONTACT_MARGIN)
-        return least;
+        return 0;
 
-    float cutoff = manifold_cutoff(least, CONTACT_MARGIN);
+    float cutoff = manifold_cutoff(least, CONTACT_MARGIN, body->solid->compact);
     Lanes ends[LANE_GROUPS(POLYHEDRON_MAX_VERTICES)];
     uint64_t near = 0;
     for (int group = 0; group * LANE_COUNT < hull->vertex_count; group++) {
@@ -33,13 +32,10 @@ float manifold_of_plane(Manifold *manifold, const Body *body, const Hull *hull, 
         candidates.end_gaps[count] = lanes_at(ends, vertex);
     }
     candidates.count = count;
-    if (count > MANIFOLD_MAX_POINTS)
-        candidates_reduce(&candidates, normal, cutoff);
-    manifold->normal = normal;
-    manifold->count = candidates.count;
-    for (int i = 0; i < candidates.count; i++) {
-        manifold->arms[i] = candidates.arms[i];
-        manifold->gaps[i] = candidates.gaps[i];
-    }
-    return least;
+    int made = 0;
+    do {
+        manifolds[made].normal = normal;
+        manifold_take(&manifolds[made++], &candidates, cutoff);
+    } while (candidates.count > 0 && !body->solid->compact && made < PLANE_MAX_MANIFOLDS);
+    return made;
 }

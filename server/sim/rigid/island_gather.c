@@ -6,6 +6,11 @@
 /* A centre this far behind a bound that has an edge went round it, and not through it, m. */
 #define SUNK_DEPTH 0.02f
 
+/* A slow body counts as at least a fifth as heavy as one that leans on it this steeply. No two dice
+ * differ by so much. */
+#define BEARER_RATIO 5
+#define BEARER_SLOPE 0.3f
+
 static bool within_reach(const WorldDef *def, Packed centre, float height) {
     return def->reach.x == 0 || (fabsf(centre[0]) <= def->reach.x &&
                                  fabsf(centre[2]) <= def->reach.y && height > -SUNK_DEPTH);
@@ -18,17 +23,20 @@ static void meet_bound(World *world, Body *body, int bound) {
     if (!within_reach(&world->def, body->position, height))
         return;
     body_orient(body);
+    float checked = 0;
     for (int part = 0; part < body->solid->part_count; part++) {
-        Manifold manifold;
-        float end_gap =
-            manifold_of_plane(&manifold, body, &body->solid->parts[part], normal, height);
-        if (manifold.count == 0)
-            continue;
-        body->checked = float_max(body->checked, -end_gap);
-        ContactKey key = {BOUND_AS_OTHER(bound), part};
-        float overlap = contact_update(&world->contacts, body, key, &manifold, world->step);
-        body->overlap = float_max(body->overlap, overlap);
+        Manifold manifolds[PLANE_MAX_MANIFOLDS];
+        float end_gap;
+        int count = manifolds_of_plane(manifolds, body, &body->solid->parts[part], normal, height,
+                                       &end_gap);
+        checked = float_max(checked, -end_gap);
+        for (int i = 0; i < count; i++) {
+            ContactKey key = {BOUND_AS_OTHER(bound), part, i};
+            float overlap = contact_update(&world->contacts, body, key, &manifolds[i], world->step);
+            body->overlap = float_max(body->overlap, overlap);
+        }
     }
+    body->checked += normal * checked;
 }
 
 void island_ready_body(World *world, Body *body) {
@@ -41,7 +49,8 @@ void island_ready_body(World *world, Body *body) {
         contact_keep(&world->contacts, body, ANY_BOUND, world->step);
         return;
     }
-    body->overlap = body->checked = 0;
+    body->overlap = 0;
+    body->checked = (Packed){0};
     Packed end = body->position + body->velocity.linear * STEP_SECONDS;
     uint64_t near = 0;
     for (int group = 0; group < BOUND_GROUPS; group++) {
@@ -80,9 +89,9 @@ static inline Packed part_sphere(const Body *body, const Hull *part, float *radi
     return body->position + arm;
 }
 
-static void meet_parts(World *world, Body *a, int part_a, Body *b, int part_b, float margin) {
+static void meet_parts(World *world, Body *a, int part_a, Body *b, int part_b) {
     Manifold manifold;
-    manifold_of_hulls(&manifold, a, &a->solid->parts[part_a], b, &b->solid->parts[part_b], margin);
+    manifold_of_hulls(&manifold, a, &a->solid->parts[part_a], b, &b->solid->parts[part_b]);
     if (manifold.count == 0)
         return;
     ContactKey key = {world_slot(world, b), part_a, part_b};
@@ -104,7 +113,7 @@ static void meet_compounds(World *world, Body *a, Body *b, Packed shift, float m
         for (int part_b = 0; part_b < b->solid->part_count; part_b++) {
             Packed apart = part_sphere(b, &b->solid->parts[part_b], &radius_b) - centre;
             if (pass_within(apart, shift, reach + radius_b))
-                meet_parts(world, a, part_a, b, part_b, margin);
+                meet_parts(world, a, part_a, b, part_b);
         }
     }
 }
@@ -120,8 +129,7 @@ static void meet_bodies(World *world, Body *a, Body *b) {
     /* Nothing else would drop a sleeper's contacts with a body that has moved. */
     if (a->state == BODY_ASLEEP)
         contact_drop_with(&world->contacts, a, world_slot(world, b));
-    /* A body that the floor stops is in the way of one that was falling just behind it. */
-    float margin = CONTACT_MARGIN + fabsf(a->checked - b->checked);
+    float margin = CONTACT_MARGIN + packed_length(b->checked - a->checked);
     Packed shift = (b->velocity.linear - a->velocity.linear) * STEP_SECONDS;
     if (!pass_within(b->position - a->position, shift,
                      a->solid->radius + b->solid->radius + margin))
@@ -129,7 +137,7 @@ static void meet_bodies(World *world, Body *a, Body *b) {
     body_orient(a);
     body_orient(b);
     if (a->solid->part_count == 1 && b->solid->part_count == 1)
-        meet_parts(world, a, 0, b, 0, margin);
+        meet_parts(world, a, 0, b, 0);
     else
         meet_compounds(world, a, b, shift, margin);
 }
@@ -169,6 +177,19 @@ static void meet_neighbours(World *world, Body *body) {
     }
 }
 
+/* Passes move a load through a light body very slowly, and a chip under a block would be squeezed
+ * into the floor. While it lies there the solver takes it for heavier. */
+static inline void stiffen_bearer(Solver *solver, const Body *a, const Body *b, float slope) {
+    const Body *lower = slope > 0 ? b : a, *upper = slope > 0 ? a : b;
+    Mover *mover = &solver->movers[lower->mover];
+    float lightest = BEARER_RATIO * upper->inverse_mass;
+    if (mover->diagonal[3] <= lightest || fabsf(slope) < BEARER_SLOPE || lower->pace > BOUNCE_SPEED)
+        return;
+    float share = lightest / mover->diagonal[3];
+    mover->diagonal *= share;
+    mover->products *= (Packed){share, share, share, 1};
+}
+
 static void add_contacts(World *world, const Body *body) {
     for (int index = body->first_contact; index != NO_CONTACT;) {
         const Contact *contact = &world->contacts.contacts[index];
@@ -178,6 +199,8 @@ static void add_contacts(World *world, const Body *body) {
         Material mixed = {(body->material.friction + theirs.friction) / 2,
                           (body->material.restitution + theirs.restitution) / 2};
         bool moves = other && other->state != BODY_FIXED;
+        if (moves)
+            stiffen_bearer(&world->solver, body, other, contact->normal[1]);
         solver_add_contact(&world->solver, index, body->mover, moves ? other->mover : STILL_MOVER,
                            moves ? body->position - other->position : (Packed){0}, mixed);
         index = contact->next;

@@ -3,7 +3,7 @@
 /* A later candidate must win by this factor, which keeps the choice steady on a flat face. */
 #define CLEARLY 1.02f
 
-void candidates_reduce(Candidates *candidates, Packed normal, float cutoff) {
+void manifold_choose(Manifold *manifold, Candidates *candidates, float cutoff) {
     const Packed *arms = candidates->arms;
     /* Width counts for more the deeper a candidate would go. */
     float weights[MAX_CANDIDATES];
@@ -20,7 +20,7 @@ void candidates_reduce(Candidates *candidates, Packed normal, float cutoff) {
         farthest = score > reach ? i : farthest;
         reach = score > reach ? score * CLEARLY : reach;
     }
-    Packed across = packed_cross(normal, arms[farthest] - arms[deepest]);
+    Packed across = packed_cross(manifold->normal, arms[farthest] - arms[deepest]);
     int left = deepest, right = deepest;
     float leftmost = 0, rightmost = 0;
     for (int i = 0; i < candidates->count; i++) {
@@ -30,11 +30,17 @@ void candidates_reduce(Candidates *candidates, Packed normal, float cutoff) {
         right = score < rightmost ? i : right;
         rightmost = score < rightmost ? score * CLEARLY : rightmost;
     }
+    manifold->count = 0;
     int kept = 0;
     for (int i = 0; i < candidates->count; i++) {
-        candidates->arms[kept] = candidates->arms[i];
-        candidates->gaps[kept] = candidates->gaps[i];
-        kept += (i == deepest) | (i == farthest) | (i == left) | (i == right);
+        if ((i == deepest) | (i == farthest) | (i == left) | (i == right)) {
+            manifold->arms[manifold->count] = arms[i];
+            manifold->gaps[manifold->count++] = candidates->gaps[i];
+        } else {
+            candidates->arms[kept] = arms[i];
+            candidates->gaps[kept] = candidates->gaps[i];
+            candidates->end_gaps[kept++] = candidates->end_gaps[i];
+        }
     }
     candidates->count = kept;
 }

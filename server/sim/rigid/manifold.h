@@ -23,21 +23,39 @@ typedef struct {
     int count;
 } Candidates;
 
-/* Candidates whose end gap is under the answer can matter: stopping one corner drives another down
- * by up to half as much. */
-static inline float manifold_cutoff(float least_end_gap, float margin) {
-    return margin - float_min(least_end_gap, 0) / 2;
+/* Candidates whose end gap is under the answer can matter, since stopping one corner drives another
+ * down: by up to half as much on a die, and by more at the thin end of a sliver. */
+static inline float manifold_cutoff(float least_end_gap, float margin, bool compact) {
+    return margin - float_min(least_end_gap, 0) * (compact ? 0.5f : 1);
 }
 
-/* Moves to the front the one with the least end gap and those that span the widest patch with it,
- * and drops the rest. */
-STEP_LOCAL void candidates_reduce(Candidates *candidates, Packed normal, float cutoff);
+/* Moves into the manifold, whose normal is set, the candidate with the least end gap and those that
+ * span the widest patch with it. */
+STEP_LOCAL void manifold_choose(Manifold *manifold, Candidates *candidates, float cutoff);
 
-/* Against a plane that the body's centre is `height` above. Gives the least gap that the step would
- * leave; the count is 0 if that is past the margin. Bodies here and below must be oriented. */
-STEP_LOCAL float manifold_of_plane(Manifold *manifold, const Body *body, const Hull *hull,
-                                   Packed normal, float height);
+/* The same, or all of them if they fit. */
+static inline void manifold_take(Manifold *manifold, Candidates *candidates, float cutoff) {
+    if (candidates->count > MANIFOLD_MAX_POINTS) {
+        manifold_choose(manifold, candidates, cutoff);
+        return;
+    }
+    for (int i = 0; i < candidates->count; i++) {
+        manifold->arms[i] = candidates->arms[i];
+        manifold->gaps[i] = candidates->gaps[i];
+    }
+    manifold->count = candidates->count;
+    candidates->count = 0;
+}
+
+/* A chip thinner than a step's fall has nearly all its vertices in reach of the floor, and no four
+ * of them hold it still. */
+#define PLANE_MAX_MANIFOLDS (POLYHEDRON_MAX_VERTICES / MANIFOLD_MAX_POINTS)
+
+/* Against a plane that the body's centre is `height` above. Gives how many manifolds that makes,
+ * and the least gap that the step would leave. Bodies here and below must be oriented. */
+STEP_LOCAL int manifolds_of_plane(Manifold *manifolds, const Body *body, const Hull *hull,
+                                  Packed normal, float height, float *end_gap);
 
 /* Against a part of another body. */
 STEP_LOCAL void manifold_of_hulls(Manifold *manifold, const Body *a, const Hull *hull_a,
-                                  const Body *b, const Hull *hull_b, float margin);
+                                  const Body *b, const Hull *hull_b);

@@ -4,6 +4,8 @@
 
 #include "alloc.h"
 
+#define COMPACT_RATIO 1.5f
+
 static void weigh(Solid *solid, const Moments *moments, float density) {
     Balance balance = moments_balance(moments);
     solid->frame = balance.frame;
@@ -14,6 +16,8 @@ static void weigh(Solid *solid, const Moments *moments, float density) {
     if (fabsf(inertia.z - inertia.y) < SAME_INERTIA * inertia.y)
         inertia.z = inertia.y;
     solid->isotropic = inertia.x == inertia.y && inertia.z == inertia.y;
+    solid->compact =
+        float_max(inertia.x, inertia.z) < COMPACT_RATIO * float_min(inertia.x, inertia.z);
     solid->inertia = inertia;
     solid->inverse_inertia = (Vec3){1 / inertia.x, 1 / inertia.y, 1 / inertia.z};
 }

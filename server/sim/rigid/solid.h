@@ -18,6 +18,7 @@ typedef struct {
     Vec3 inertia; /* about the principal axes */
     Vec3 inverse_inertia;
     bool isotropic; /* the same inertia about every axis, as every die but the d10 has */
+    bool compact;   /* no principal moment is half as much again as another */
     float radius;   /* about the centre of mass */
     int part_count;
     Hull parts[]; /* in `frame` */

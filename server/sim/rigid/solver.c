@@ -3,12 +3,11 @@
 #include "batch.h"
 
 /* Passes end when nothing is stale. Failing that, they end after this many visits to contacts, but
- * within these bounds: a tall stack needs many passes, and a heap cannot afford them. */
+ * no sooner than the world asks: a few contacts can afford many passes, and a heap cannot. */
 #define VISIT_BUDGET 200
-#define LEAST_PASSES 5
 #define MOST_PASSES 80
 
-#define PUSH_PASSES 3
+#define PUSH_PASSES 2
 
 #define ALWAYS_STALE wide_all(-FLT_MAX)
 
@@ -85,7 +84,8 @@ static void converge(Solver *solver, int passes) {
 
 static int pass_limit(const Solver *solver) {
     int passes = VISIT_BUDGET / solver->constraint_count;
-    return passes < LEAST_PASSES ? LEAST_PASSES : passes > MOST_PASSES ? MOST_PASSES : passes;
+    passes = passes < MOST_PASSES ? passes : MOST_PASSES;
+    return passes > solver->least_passes ? passes : solver->least_passes;
 }
 
 WIDE_INLINE void warm_start(Batch *batch, bool paired) {

@@ -38,6 +38,7 @@ typedef struct Batch Batch;
 
 typedef struct {
     ContactPool *pool;
+    int least_passes;
     Mover *movers;
     int mover_count;
     Constraint *constraints;

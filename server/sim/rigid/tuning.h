@@ -44,5 +44,8 @@
 /* No point of a die that is under both speeds is faster than this, m/s. */
 #define FROZEN_PACE 0.005f
 
+/* Enough for a heap of cut pieces to sleep within a few seconds. */
+#define DEFAULT_PASSES 10
+
 /* What gravity adds to a speed in one step. */
 #define STEP_FALL (GRAVITY * STEP_SECONDS)

@@ -12,6 +12,7 @@ World *world_create(const WorldDef *def) {
         world->bound_offsets[i / LANE_COUNT][i % LANE_COUNT] = def->bounds[i].plane.offset;
     }
     world->contacts.first_free = NO_CONTACT;
+    world->solver.least_passes = def->passes ? def->passes : DEFAULT_PASSES;
     world->solver.pool = &world->contacts;
     return world;
 }
@@ -93,7 +94,7 @@ static void stop_moving(World *world, Body *body, BodyState state) {
     world->awake_count -= body->state == BODY_AWAKE;
     body->state = state;
     body->velocity = (Motion){0};
-    body->checked = 0;
+    body->checked = (Packed){0};
     world->rearranged = true;
     contact_drop_stale(&world->contacts, body, world->step + 1);
     world_sweep(world, body);

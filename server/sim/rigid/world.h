@@ -32,6 +32,7 @@ typedef struct {
     /* If set, the bounds hold only bodies whose centre is within this of the origin in X and Z, and
      * is not behind them: a table's top, which things can fall off. */
     Vec2 reach;
+    int passes;  /* the solver may take at least this many; 0 suits pieces of any size and weight */
     bool narrow; /* use no more than SSE2, which is slower and gives the same bits */
 } WorldDef;
 
