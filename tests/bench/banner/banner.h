@@ -6,7 +6,8 @@ extern "C" {
 #endif
 
 #define BANNER_SIDE 0.3f
-#define BANNER_PARTICLES 64 /* along a side; particle z * 64 + x starts at (x, 0, z) times the cell */
+#define BANNER_PARTICLES                                                                           \
+    64 /* along a side; particle z * 64 + x starts at (x, 0, z) times the cell */
 #define BANNER_CELL (BANNER_SIDE / (BANNER_PARTICLES - 1))
 
 typedef struct {

@@ -37,8 +37,9 @@ Ref<Settings> weave() {
             cloth->AddFace(Settings::Face(i - SIDE - 1, i - 1, i));
             cloth->AddFace(Settings::Face(i - SIDE - 1, i, i - SIDE));
         }
-        if (!pinned)
-            cloth->mLRAConstraints.emplace_back(x < SIDE / 2 ? 0 : SIDE - 1, i, 0.0f);
+        /* A tether to each pin needs a third fewer substeps than one to the nearer. */
+        for (uint pin = 0; !pinned && pin < SIDE; pin += SIDE - 1)
+            cloth->mLRAConstraints.emplace_back(pin, i, 0.0f);
     }
     cloth->CalculateEdgeLengths();
     cloth->CalculateLRALengths();

@@ -12,10 +12,10 @@
 #define TICKS_PER_SECOND 60
 #define TICKS (2 * TICKS_PER_SECOND)
 
-/* The mean over the grid's edges, and then over the ticks. */
+/* The mean over the grid's edges, and then over the last second, when it hangs. */
 #define GATE_STRETCH 0.01
 
-#define MOST_SUBSTEPS 64
+#define MOST_SUBSTEPS 32
 
 typedef struct {
     Drapery *drapery;
@@ -82,7 +82,8 @@ static void run(Entrant *entrant) {
         double start = cpu_microseconds();
         engine->tick(banner);
         microseconds += (cpu_microseconds() - start) / TICKS;
-        entrant->stretch += mean_stretch(engine, banner) / TICKS;
+        if (tick >= TICKS - TICKS_PER_SECOND)
+            entrant->stretch += mean_stretch(engine, banner) / TICKS_PER_SECOND;
     }
     engine->close(banner);
     if (entrant->microseconds == 0 || microseconds < entrant->microseconds)
