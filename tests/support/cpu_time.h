@@ -1,4 +1,5 @@
-/* The processor time that this thread has used, which other programs disturb less than the clock. */
+/* The processor time that this thread has used, which other programs disturb less than the clock.
+ */
 #pragma once
 
 #include <time.h>
