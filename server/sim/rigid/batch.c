@@ -35,6 +35,7 @@ int solver_add_body(Solver *solver, const Body *body) {
     mover->diagonal = (Packed){inverse->x[0], inverse->y[1], inverse->z[2], body->inverse_mass};
     mover->products = (Packed){inverse->y[0], inverse->z[0], inverse->z[1], body->pace};
     mover->colours = 0;
+    mover->point_count = 0;
     return solver->mover_count++;
 }
 
@@ -51,6 +52,8 @@ void solver_add_contact(Solver *solver, int contact, int a, int b, Packed apart,
             solver->firsts[solver->colour_count][i] = NO_CONSTRAINT;
 
     const Contact *source = &solver->pool->contacts[contact];
+    solver->movers[a].point_count += source->count;
+    solver->movers[b].point_count += source->count;
     int *first = &solver->firsts[colour][source->count - 1];
     Packed normal = packed_with_last(source->normal, material.friction);
     apart = packed_with_last(apart, material.restitution);

@@ -16,7 +16,8 @@ typedef struct {
     Packed diagonal; /* of the inverse inertia, then the inverse mass */
     Packed products; /* the inverse inertia's xy, xz and yz, then the body's pace */
     uint64_t colours;
-    bool steady; /* nothing in its island was hit */
+    int point_count; /* of all its contacts */
+    bool steady;     /* nothing in its island was hit */
 } Mover;
 
 /* The mover that stands for everything that cannot move. */

@@ -6,6 +6,8 @@
 /* An overlap under this share of a step's travel waits until the body is slower. */
 #define PASSING_OVERLAP 0.03f
 
+#define STANDING_POINTS 3
+
 /* The bodies of one island, and their movers. */
 typedef struct {
     Body **bodies;
@@ -30,10 +32,10 @@ static inline float unrest(const Motion *motion) {
 }
 
 /* True if it has been still for long enough to sleep. */
-static inline bool count_rest(Body *body) {
+static inline bool count_rest(Body *body, bool balancing) {
     float square = unrest(&body->velocity);
-    int steps =
-        body->rest_steps + (square < DEAD_STILL_SHARE * DEAD_STILL_SHARE ? DEAD_STILL_STEPS : 1);
+    bool dead = (square < DEAD_STILL_SHARE * DEAD_STILL_SHARE) & !balancing;
+    int steps = body->rest_steps + (dead ? DEAD_STILL_STEPS : 1);
     bool still = (square < 1) & (body->overlap < REST_OVERLAP);
     body->rest_steps = still * (steps < REST_STEPS ? steps : REST_STEPS);
     return body->rest_steps == REST_STEPS;
@@ -141,12 +143,14 @@ static void advance_island(World *world, Island island) {
         Motion travel = plain(&island.movers[i].travel);
         body->velocity = plain(&island.movers[i].velocity);
         body->supported = island.movers[i].steady;
-        body->frozen =
-            body->pace < FROZEN_PACE && body->overlap < REST_OVERLAP && unrest(&travel) < 1;
+        /* On an edge it may be all but still, and yet be about to fall. */
+        bool balancing = island.movers[i].point_count < STANDING_POINTS;
+        body->frozen = !balancing && body->pace < FROZEN_PACE && body->overlap < REST_OVERLAP &&
+                       unrest(&travel) < 1;
         if (!body->frozen)
             body_advance(body, &travel);
         bool caught = count_caught(body);
-        at_rest &= count_rest(body) || caught;
+        at_rest &= count_rest(body, balancing) || caught;
     }
     for (int i = 0; at_rest && i < island.count; i++)
         put_to_sleep(world, island.bodies[i]);
@@ -179,7 +183,7 @@ static void solve_islands(World *world) {
 static void fly(World *world, Body *body) {
     body->supported = body->frozen = false;
     body_advance(body, &body->velocity);
-    if (count_rest(body))
+    if (count_rest(body, false))
         put_to_sleep(world, body);
 }
 
