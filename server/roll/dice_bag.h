@@ -1,11 +1,7 @@
 /* The dice with their masses and hulls. Made once, never changed, and shared by all threads. */
 #pragma once
 
-#include "world.h"
-
-/* Cast resin: slippery and lively. */
-#define DIE_DENSITY 1200.0f
-#define DIE_MATERIAL ((Material){.friction = 0.2f, .restitution = 0.6f})
+#include "resin.h"
 
 typedef struct DiceBag DiceBag;
 

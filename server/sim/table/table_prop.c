@@ -1,4 +1,5 @@
 /* Putting props on the table. */
+#include "resin.h"
 #include "shapes.h"
 #include "table_state.h"
 
@@ -13,8 +14,7 @@ static const Vec3 usual_sizes[] = {
 
 /* Props are duller and rougher than dice, so that they stack and stay where they are put. */
 Material prop_material(PropShape shape) {
-    return shape == SHAPE_DIE ? (Material){.friction = 0.2f, .restitution = 0.6f}
-                              : (Material){.friction = 0.6f, .restitution = 0.05f};
+    return shape == SHAPE_DIE ? DIE_MATERIAL : (Material){.friction = 0.6f, .restitution = 0.05f};
 }
 
 static bool ball_meets(const BodyMotion *body, Vec3 centre, float radius) {
