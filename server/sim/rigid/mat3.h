@@ -44,35 +44,3 @@ static inline Vec3 symmetric_apply(const Symmetric *s, Vec3 v) {
         s->xz * v.x + s->yz * v.y + s->zz * v.z,
     };
 }
-
-/* Adds weight * v * transpose(v). */
-static inline void symmetric_add_outer(Symmetric *s, Vec3 v, float weight) {
-    Vec3 w = vec3_scale(v, weight);
-    s->xx += w.x * v.x;
-    s->yy += w.y * v.y;
-    s->zz += w.z * v.z;
-    s->xy += w.x * v.y;
-    s->xz += w.x * v.z;
-    s->yz += w.y * v.z;
-}
-
-static inline void symmetric_add_identity(Symmetric *s, float weight) {
-    s->xx += weight;
-    s->yy += weight;
-    s->zz += weight;
-}
-
-static inline Symmetric symmetric_inverse(const Symmetric *s) {
-    float xx = s->yy * s->zz - s->yz * s->yz;
-    float xy = s->xz * s->yz - s->xy * s->zz;
-    float xz = s->xy * s->yz - s->xz * s->yy;
-    float scale = 1 / (s->xx * xx + s->xy * xy + s->xz * xz);
-    return (Symmetric){
-        .xx = xx * scale,
-        .yy = (s->xx * s->zz - s->xz * s->xz) * scale,
-        .zz = (s->xx * s->yy - s->xy * s->xy) * scale,
-        .xy = xy * scale,
-        .xz = xz * scale,
-        .yz = (s->xy * s->xz - s->xx * s->yz) * scale,
-    };
-}
