@@ -130,7 +130,7 @@ static Plane plane_between(const Dent *a, const Dent *b) {
 
 static float conflict_parted(Plane plane, const Dent *dents, int count,
                              float conflicts[][SAMPLES]) {
-    int sides[2][SAMPLES], counts[2] = {0};
+    int sides[2][SAMPLES] = {0}, counts[2] = {0};
     for (int i = 0; i < count; i++) {
         bool front = plane_distance(plane, dents[i].point) > 0;
         sides[front][counts[front]++] = i;

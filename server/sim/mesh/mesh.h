@@ -27,8 +27,8 @@ typedef struct {
     Vec3 *points;
     MeshVertex *vertices;
     MeshTriangle *triangles;
-    uint32_t point_count, vertex_count, triangle_count;
     size_t point_capacity, vertex_capacity, triangle_capacity;
+    uint32_t point_count, vertex_count, triangle_count;
     bool closed; /* it has no open edges: only then does it have a volume, and can it be cut */
 } Mesh;
 

@@ -1,5 +1,6 @@
 #include "shapes.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "alloc.h"
@@ -119,6 +120,7 @@ Mesh shape_torus(Vec3 size) {
 /* A flat convex face on points that are already there. */
 static void add_face(Mesh *mesh, const uint8_t *corners, const Vec2 *uvs, int count) {
     const Vec3 *at = mesh->points;
+    assert(at);
     Vec3 normal =
         wide_direction(wide_normal((Triangle){at[corners[0]], at[corners[1]], at[corners[2]]}));
     uint32_t first = mesh->vertex_count;

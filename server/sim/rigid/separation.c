@@ -215,7 +215,7 @@ static int faces_toward(const Hull *hull, Packed direction, uint8_t *faces) {
 bool separation_by_all_edges(const HullPair *pair, Axis *axis) {
     Packed apart = pair->position + packed_apply(&pair->rotation, pack(pair->b->centre)) -
                    pack(pair->a->centre);
-    uint8_t faces_a[POLYHEDRON_MAX_FACES], faces_b[POLYHEDRON_MAX_FACES];
+    uint8_t faces_a[POLYHEDRON_MAX_FACES] = {0}, faces_b[POLYHEDRON_MAX_FACES] = {0};
     int count_a = faces_toward(pair->a, apart, faces_a);
     int count_b = faces_toward(pair->b, -packed_apply(&pair->back, apart), faces_b);
     return try_faces(pair, faces_a, count_a, faces_b, count_b, axis);

@@ -113,7 +113,7 @@ static void judge(const DieShape *shape, const DieState *dice, int count, float 
 static Score run_round(const DiceBag *bag, const Work *work, const Entrant *entrant,
                        const DieState *starts) {
     Scene scene = make_scene(bag, work);
-    DieState *dice = alloc_copy(starts, (size_t)(work->throws * work->count), sizeof *starts);
+    DieState *dice = alloc_copy(starts, (size_t)work->throws * work->count, sizeof *starts);
     float *seconds = ALLOC(float, work->throws);
     void *engine = entrant->engine->open(&scene, entrant->efforts[work - works]);
     double start = cpu_microseconds();
