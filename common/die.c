@@ -35,6 +35,15 @@ static int face_towards(const DieShape *shape, Vec3 direction) {
     return best + 1;
 }
 
+Pose die_resting(const DieShape *shape, int face) {
+    const DieFace *top = &shape->faces[face - 1];
+    Vec3 axis = vec3_cross(top->up, VEC3_UP);
+    Quat tilt = vec3_length(axis) == 0 && top->up.y < 0
+                    ? (Quat){1, 0, 0, 0}
+                    : quat_normalize((Quat){axis.x, axis.y, axis.z, 1 + top->up.y});
+    return (Pose){{0, top->plane.offset, 0}, tilt};
+}
+
 int die_top_face(const DieShape *shape, Quat rotation) {
     return face_towards(shape, quat_unrotate(rotation, VEC3_UP));
 }

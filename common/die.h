@@ -66,6 +66,9 @@ int die_kind_faces(DieKind kind);
 /* False if `name` is not one of "d4" to "d20". */
 bool die_kind_named(const char *name, DieKind *kind);
 
+/* Lying on the plane y = 0, at the origin, and showing that face. */
+Pose die_resting(const DieShape *shape, int face);
+
 /* The face nearest to pointing up, flat or not. */
 int die_top_face(const DieShape *shape, Quat rotation);
 

@@ -26,6 +26,18 @@ static void add_die(Depiction *depiction, DrawnDie die) {
     depiction->picture.dice = depiction->dice;
 }
 
+/* A die that this player means to keep in a game shines. */
+static bool is_kept(const Scene *scene, int index) {
+    return index >= 0 && scene->game.keeping >> index & 1;
+}
+
+static void add_kept_dice(Depiction *depiction, const Scene *scene) {
+    const GameFeed *game = &scene->game;
+    for (int i = 0; i < game_feed_kept_in_view(scene); i++)
+        add_die(depiction, (DrawnDie){DIE_D6, .pose = game->kept[i].pose, .color = game->color,
+                                      .glow = is_kept(scene, game->kept[i].index)});
+}
+
 static void add_dice(Depiction *depiction, const Desk *desk) {
     const Scene *scene = &desk->scene;
     int64_t roll = -1;
@@ -43,10 +55,12 @@ static void add_dice(Depiction *depiction, const Desk *desk) {
                             : OWNERLESS_COLOR;
         }
         float reveal = body->read ? scene_reveal(scene, body->tray) : 0;
+        bool shines =
+            (body->outcome.kept && body->outcome.highest) ||
+            (body->roll == scene->game.roll && is_kept(scene, game_feed_index_of(scene, body->id)));
         add_die(depiction,
                 (DrawnDie){body->kind, body->sides, body->place, body->pose, color,
-                           .dim = body->outcome.kept ? 0 : reveal,
-                           .glow = body->outcome.kept && body->outcome.highest ? reveal : 0,
+                           .dim = body->outcome.kept ? 0 : reveal, .glow = shines ? reveal : 0,
                            .marked = body->cocked != NULL, .hovered = body->id == desk->hovered});
     }
 }
@@ -59,6 +73,7 @@ void depict_room(Depiction *depiction, const Desk *desk) {
     else
         begin_orbit(depiction, &desk->rig.orbit, desk->rig.viewport);
     add_dice(depiction, desk);
+    add_kept_dice(depiction, &desk->scene);
     for (size_t i = 0; i < roster->count && picture->avatar_count < MOST_AVATARS; i++) {
         const Player *player = &roster->players[i];
         DrawnAvatar avatar = {player->look.eye, player->look.yaw, player->look.pitch,
@@ -73,15 +88,10 @@ void depict_room(Depiction *depiction, const Desk *desk) {
     }
 }
 
-/* Lying on its highest face's opposite, turned by `spin` about the vertical. */
+/* Showing its highest face, and turned by `spin` about the vertical. */
 static Pose resting(const DieShape *shape, Vec2 place, float spin) {
-    const DieFace *top = &shape->faces[shape->face_count - 1];
-    Vec3 axis = vec3_cross(top->up, VEC3_UP);
-    Quat tilt = quat_normalize((Quat){axis.x, axis.y, axis.z, 1 + top->up.y});
-    if (vec3_length(axis) == 0 && top->up.y < 0)
-        tilt = (Quat){1, 0, 0, 0};
-    return (Pose){{place.x, top->plane.offset, place.y},
-                  quat_mul(look_rotation((Look){.yaw = spin}), tilt)};
+    Pose spot = {{place.x, 0, place.y}, look_rotation((Look){.yaw = spin})};
+    return pose_compose(spot, die_resting(shape, shape->face_count));
 }
 
 void depict_still_life(Depiction *depiction, const Desk *desk) {

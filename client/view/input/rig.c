@@ -47,6 +47,8 @@ static void add_dice(Points *points, const Scene *scene, int tray) {
     if (points->count)
         add_corners(points, (Pose){vec3_scale(sum, 1.0f / points->count), QUAT_IDENTITY},
                     LEAST_SPREAD, LEAST_SPREAD);
+    for (int i = 0; tray == scene->game.tray && i < game_feed_kept_in_view(scene); i++)
+        APPEND(points->items, points->count, points->capacity, scene->game.kept[i].pose.position);
 }
 
 void rig_show(Rig *rig, const Scene *scene, int tray) {

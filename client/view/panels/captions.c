@@ -62,7 +62,7 @@ static void draw_results(Desk *desk, const Camera *camera, Rect stage) {
         Vec3 over_tray = vec3_add_scaled(tray_pose(tray).position, VEC3_UP, TRAY_WIDTH / 2);
         Vec2 place;
         float scale;
-        if (!entry || !entry_result(entry))
+        if (!entry || !entry_result(entry) || entry->in_game)
             continue;
         const bool fresh = desk->ui->now < state->landed_at + RESULT_SECONDS;
         if (fresh)

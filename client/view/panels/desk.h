@@ -12,6 +12,7 @@ typedef enum {
     DIALOG_MACROS,
     DIALOG_STATS,
     DIALOG_HELP,
+    DIALOG_GAME,
 } DialogKind;
 
 typedef struct {

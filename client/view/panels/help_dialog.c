@@ -32,7 +32,7 @@ static const HelpLine keys[] = {
     {"O", "the whole table, or your tray"},
     {"F", "walk around, with W A S D"},
     {"I", "the angle of each face"},
-    {"P, H", "players, statistics"},
+    {"P, H, G", "players, statistics, games"},
     {"M", "mute"},
     {"F11", "full screen"},
 };

@@ -91,7 +91,7 @@ static void secrecy_row(Desk *desk, const Entry *entry, Rect row) {
     }
     draw_mark(ui, &row, ICON_LOCK, entry->visibility == SHOWN_TO_GM ? "to the GM" : "secret",
               COLOR_ACCENT, "The other players cannot see this roll");
-    if (strcmp(entry->player, desk->scene.you) == 0 &&
+    if (strcmp(entry->player, desk->scene.you) == 0 && !entry->in_game &&
         ui_button_right(ui, &row, &(Button){"reveal", "Reveal", .small = true})) {
         Buffer command = command_begin("reveal");
         json_integer(&command, "n", entry->n);
@@ -102,7 +102,7 @@ static void secrecy_row(Desk *desk, const Entry *entry, Rect row) {
 static void head_row(Desk *desk, const Entry *entry, Rect row) {
     Ui *ui = desk->ui;
     const Result *result = entry_result(entry);
-    if (result) {
+    if (result && !entry->in_game) {
         const float room = row.w * 2 / 3;
         Type type = ui_text_width(ui, result->total, TYPE_TOTAL) > room ? TYPE_BOLD : TYPE_TOTAL;
         Rect total = cut_right(&row, float_min(ui_text_width(ui, result->total, type), room), GAP);
@@ -163,6 +163,10 @@ static bool entry_contents(Desk *desk, const Entry *entry, Rect *area, bool hove
         Rect inner = rect_inset(*area, INSET, GAP);
         ui_text(desk->ui, &inner, entry->text, TYPE_BOLD, COLOR_BAD);
         area->y = inner.y + GAP;
+    } else if (entry->kind == ENTRY_GAME) {
+        Rect inner = rect_inset(*area, 2, 0);
+        ui_text(desk->ui, &inner, entry->text, TYPE_SMALL, COLOR_MUTED);
+        area->y = inner.y;
     } else {
         spoken_line(desk, entry, area);
     }

@@ -6,7 +6,10 @@ panels_lib = static_library(
     'desk.c',
     'dialog.c',
     'die_tags.c',
+    'game_dialog.c',
+    'game_panel.c',
     'help_dialog.c',
+    'liars_panel.c',
     'log_entry.c',
     'log_view.c',
     'macros_dialog.c',
@@ -21,6 +24,7 @@ panels_lib = static_library(
     'stage.c',
     'start_screen.c',
     'stats_dialog.c',
+    'yacht_panel.c',
   ),
   dependencies: panels_dependencies,
 )

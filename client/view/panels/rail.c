@@ -62,7 +62,7 @@ static void sound_panel(Rail *rail, Desk *desk, Rect button) {
         rail->sound_open = false;
 }
 
-void rail_pass(Rail *rail, Desk *desk, Rect *stage) {
+void rail_pass(Rail *rail, Desk *desk, Rect *stage, GamePanel *game) {
     Ui *ui = desk->ui;
     const RailItem items[] = {
         {{"overview", .icon = ICON_TABLE, "Whole table, or your tray  (O)", .hotkey = SDLK_o},
@@ -71,6 +71,10 @@ void rail_pass(Rail *rail, Desk *desk, Rect *stage) {
           .on = desk->rig.first_person},
          .press = toggle_first_person},
         {{"macros", .icon = ICON_STAR, "Macros"}, .starts_group = true, .dialog = DIALOG_MACROS},
+        {{"games", .icon = ICON_TROPHY,
+          game_running(desk) ? "The game, or your other dice  (G)" : "Play a game  (G)",
+          .hotkey = SDLK_g, .on = game->open},
+         .dialog = DIALOG_GAME},
         {{"stats", .icon = ICON_CHART, "Statistics  (H)", .hotkey = SDLK_h},
          .dialog = DIALOG_STATS},
         {{"sound", .icon = desk->muted ? ICON_MUTED : ICON_SOUND, rail->sound_open ? NULL : "Sound",
@@ -99,7 +103,9 @@ void rail_pass(Rail *rail, Desk *desk, Rect *stage) {
             sound_button = place;
         if (!ui_button(ui, place, &button))
             continue;
-        if (item->press)
+        if (item->dialog == DIALOG_GAME)
+            game_panel_toggle(game, desk);
+        else if (item->press)
             item->press(rail, desk);
         else
             desk->dialog = item->dialog;

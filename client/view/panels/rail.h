@@ -1,7 +1,7 @@
 /* The strip of buttons down the left of the table: cameras, dialogs, sound, and the way out. */
 #pragma once
 
-#include "desk.h"
+#include "game_panel.h"
 
 #define SETTING_VOLUME "volume"
 #define SETTING_MUTED "muted"
@@ -13,4 +13,4 @@ typedef struct {
 } Rail;
 
 /* Cuts its place off the left of `stage`. */
-void rail_pass(Rail *rail, Desk *desk, Rect *stage);
+void rail_pass(Rail *rail, Desk *desk, Rect *stage, GamePanel *game);

@@ -7,6 +7,7 @@ static void close_dialogs(Dialogs *dialogs) {
     room_dialog_finish(&dialogs->room);
     macros_dialog_finish(&dialogs->macros);
     stats_dialog_finish(&dialogs->stats);
+    game_dialog_finish(&dialogs->game);
     *dialogs = (Dialogs){0};
 }
 
@@ -20,6 +21,8 @@ static bool dialog_pass(Dialogs *dialogs, Desk *desk) {
         return macros_dialog_pass(&dialogs->macros, desk);
     case DIALOG_STATS:
         return stats_dialog_pass(&dialogs->stats, desk);
+    case DIALOG_GAME:
+        return game_dialog_pass(&dialogs->game, desk);
     case DIALOG_HELP:
         return help_dialog_pass(desk);
     default:
@@ -44,15 +47,18 @@ void room_screen_pass(RoomScreen *screen, Desk *desk) {
         ui_focus(ui, NULL);
     }
     stage_pass(&screen->stage, desk);
+    game_panel_begin(&screen->game, desk);
     if (desk->rig.seated)
         captions_pass(desk, screen->free);
 
     Rect free = ui->window;
-    sidebar_pass(&screen->sidebar, desk, &free, &screen->bar);
-    if (you && you->role != ROLE_WATCHER)
+    sidebar_pass(&screen->sidebar, desk, &free, &screen->bar, &screen->game);
+    if (screen->game.open)
+        game_bar_pass(&screen->game, desk, &free);
+    else if (you && you->role != ROLE_WATCHER)
         roll_bar_pass(&screen->bar, desk, &free, &screen->sidebar.chat);
     const Rect above_bar = free;
-    rail_pass(&screen->rail, desk, &free);
+    rail_pass(&screen->rail, desk, &free, &screen->game);
     cut_top(&free, PADDING, 0);
     screen->free = rect_inset(free, GAP, 0);
     aim_cameras(desk, screen->free);
@@ -80,6 +86,7 @@ void room_screen_notice(RoomScreen *screen, Desk *desk, const Notice *notice) {
         desk_toast(desk, COLOR_BAD, notice->problem.message);
     } else if (notice->type == NOTICE_REPLY || notice->type == NOTICE_REFUSED) {
         sidebar_notice(&screen->sidebar, notice);
+        game_panel_notice(&screen->game, notice);
         bool claimed = roll_bar_notice(&screen->bar, desk, notice) ||
                        macros_dialog_notice(&screen->dialogs.macros, desk, notice) ||
                        stats_dialog_notice(&screen->dialogs.stats, desk, notice);

@@ -12,6 +12,7 @@ typedef struct {
     RoomDialog room;
     MacrosDialog macros;
     StatsDialog stats;
+    GameDialog game;
 } Dialogs;
 
 /* Zeroed, it is ready. */
@@ -19,6 +20,7 @@ typedef struct {
     Stage stage;
     Rail rail;
     RollBar bar;
+    GamePanel game;
     Sidebar sidebar;
     Dialogs dialogs;
     Rect free; /* what the panels left in the last pass */

@@ -102,9 +102,11 @@ static void chat_row(Sidebar *sidebar, Desk *desk, Rect row, RollBar *bar) {
         send_line(sidebar, desk, bar, kind == LINE_ROLL_COMMAND);
 }
 
-void sidebar_pass(Sidebar *sidebar, Desk *desk, Rect *window, RollBar *bar) {
+void sidebar_pass(Sidebar *sidebar, Desk *desk, Rect *window, RollBar *bar, GamePanel *game) {
     Ui *ui = desk->ui;
-    Rect panel = cut_right(window, float_clamp(window->w * WINDOW_SHARE, NARROWEST, WIDEST), 0);
+    const float narrowest =
+        float_clamp(game->open ? game_board_width(desk) + 2 * PADDING : 0, NARROWEST, WIDEST);
+    Rect panel = cut_right(window, float_clamp(window->w * WINDOW_SHARE, narrowest, WIDEST), 0);
     ui_surface(ui, "sidebar", panel);
     sketch_fill(&ui->sketch, panel, 0, COLOR_PANEL);
     Rect inner = rect_inset(panel, PADDING, PADDING);
@@ -114,6 +116,8 @@ void sidebar_pass(Sidebar *sidebar, Desk *desk, Rect *window, RollBar *bar) {
     chat_row(sidebar, desk, cut_bottom(&inner, CONTROL_HEIGHT, GAP), bar);
     if (sidebar->doubting)
         doubt_row(sidebar, desk, cut_bottom(&inner, CHIP_HEIGHT, GAP), bar);
+    if (game->open)
+        game_board_pass(game, desk, &inner);
     log_view_pass(&sidebar->log, desk, inner);
 }
 

@@ -1,6 +1,7 @@
 /* The column at the right: the room's name and invite, who is here, the log, and the chat line. */
 #pragma once
 
+#include "game_panel.h"
 #include "log_view.h"
 #include "roll_bar.h"
 
@@ -14,7 +15,7 @@ typedef struct {
 } Sidebar;
 
 /* Cuts its place off the right of `window`. */
-void sidebar_pass(Sidebar *sidebar, Desk *desk, Rect *window, RollBar *bar);
+void sidebar_pass(Sidebar *sidebar, Desk *desk, Rect *window, RollBar *bar, GamePanel *game);
 
 /* Puts a refused line back, so that it is not lost. */
 void sidebar_notice(Sidebar *sidebar, const Notice *notice);

@@ -96,7 +96,8 @@ static Result result_of(const cJSON *roll) {
         int64_t highest = json_get_integer(die, "sides", 1); /* a Fate die's is +1 */
         cJSON_ArrayForEach(body, json_get(die, "bodies")) {
             Outcome outcome = {(uint32_t)json_get_integer(body, "id", 0), (int32_t)value,
-                               json_get_flag(die, "kept"), value == highest};
+                               json_get_flag(die, "kept"),
+                               value == highest && !json_get(roll, "game")};
             APPEND(result.outcomes, result.outcome_count, capacity, outcome);
         }
     }
@@ -113,6 +114,7 @@ Entry *journal_add_roll(Journal *journal, const cJSON *roll, const char *name) {
                     json_get_text(roll, "name", name), json_get_text(roll, "notation", ""));
     entry->n = n;
     entry->comment = alloc_string(json_get_text(roll, "comment", ""));
+    entry->in_game = json_get(roll, "game");
     entry->hidden = !json_get(roll, "notation");
     for (Visibility visibility = SHOWN_TO_GM; visibility <= SHOWN_TO_SELF; visibility++)
         if (json_text_is(roll, "visibility", visibility_name(visibility)))

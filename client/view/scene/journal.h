@@ -7,7 +7,7 @@
 
 #define JOURNAL_MOST_ENTRIES 2000
 
-typedef enum { ENTRY_ROLL, ENTRY_CHAT, ENTRY_NOTICE, ENTRY_ALARM } EntryKind;
+typedef enum { ENTRY_ROLL, ENTRY_CHAT, ENTRY_NOTICE, ENTRY_ALARM, ENTRY_GAME } EntryKind;
 typedef enum { SHOWN_TO_ALL, SHOWN_TO_GM, SHOWN_TO_SELF } Visibility;
 typedef enum { PROOF_NONE, PROOF_SIGNED, PROOF_REPLAYING, PROOF_REPLAYED, PROOF_FAILED } Proof;
 
@@ -39,6 +39,7 @@ typedef struct {
     Visibility visibility;
     bool hidden; /* this player may not see it */
     bool revealed;
+    bool in_game; /* so that its total means nothing, and the game decides who sees it */
     bool landed;
     Proof proof;
     Result sealed; /* read it through entry_result() */

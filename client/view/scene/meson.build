@@ -3,6 +3,7 @@ view_scene_lib = static_library(
   'view_scene',
   files(
     'bodies.c',
+    'game_feed.c',
     'journal.c',
     'roster.c',
     'scene.c',

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "alloc.h"
+#include "audit.h"
 #include "json_pose.h"
 
 #define REVEAL_SECONDS 0.3
@@ -19,6 +20,7 @@ void scene_finish(Scene *scene) {
     roster_finish(&scene->roster);
     journal_clear(&scene->journal);
     bodies_finish(&scene->bodies);
+    game_feed_finish(&scene->game);
     free(scene->you);
     cJSON_Delete(scene->room);
     cJSON_Delete(scene->macros);
@@ -106,6 +108,7 @@ static void take_welcome(Scene *scene, const Notice *notice) {
         if (entry->kind == ENTRY_ROLL && !entry->landed && !is_playing(scene, entry->n))
             unseal(scene, entry);
     }
+    game_feed_welcome(scene, notice->json);
 }
 
 static void take_verdict(Scene *scene, int64_t n, const Verdict *verdict) {
@@ -151,6 +154,11 @@ static void take_player(Scene *scene, const Notice *notice, const char *change) 
         roster_put(&scene->roster, player);
 }
 
+static void take_game(Scene *scene, const Notice *notice) {
+    game_feed_take(scene, notice->json, notice->history);
+    take_verdict(scene, 0, &notice->verdict);
+}
+
 static void take_event(Scene *scene, const Notice *notice) {
     const cJSON *event = notice->json;
     const char *type = json_get_text(event, "type", ""), player_prefix[] = "player.";
@@ -158,6 +166,8 @@ static void take_event(Scene *scene, const Notice *notice) {
         scene->seq = json_get_integer(event, "seq", 0);
     if (strcmp(type, "roll.made") == 0 || strcmp(type, "roll.revealed") == 0)
         take_roll(scene, notice, strcmp(type, "roll.revealed") == 0);
+    else if (strcmp(type, "game.changed") == 0)
+        take_game(scene, notice);
     else if (strcmp(type, "chat") == 0)
         journal_add(&scene->journal, ENTRY_CHAT, json_get_text(event, "player", ""),
                     json_get_text(event, "name", ""), json_get_text(event, "text", ""));
@@ -200,7 +210,8 @@ void scene_notice(Scene *scene, const Notice *notice) {
     case NOTICE_REPLY:
         if (json_get(notice->json, "macros"))
             replace(&scene->macros, json_get(notice->json, "macros"));
-        take_verdict(scene, json_get_integer(notice->json, "n", 0), &notice->verdict);
+        take_verdict(scene, json_get_integer(roll_in_answer(notice->json), "n", 0),
+                     &notice->verdict);
         break;
     case NOTICE_ALARM:
         journal_add(&scene->journal, ENTRY_ALARM, "", "", notice->problem.message);
@@ -281,6 +292,8 @@ bool scene_advance(Scene *scene, double now) {
     playout_advance(scene->playout, now);
     for (const cJSON *message; (message = playout_next_message(scene->playout));)
         play(scene, message);
+    if (game_feed_advance(scene))
+        add_cue(scene, (Cue){CUE_TURN, INFINITY});
     for (size_t i = 0; i < scene->bodies.count; i++) {
         Body *body = &scene->bodies.items[i];
         body->placed |= playout_pose(scene->playout, body->id, &body->pose);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bodies.h"
+#include "game_feed.h"
 #include "playout.h"
 #include "roster.h"
 #include "session.h"
@@ -15,7 +16,7 @@ typedef struct {
     double landed_at; /* -INFINITY if that was before this connection */
 } TrayState;
 
-typedef enum { CUE_FLOOR, CUE_WALL, CUE_DIE, CUE_CHIME } CueKind;
+typedef enum { CUE_FLOOR, CUE_WALL, CUE_DIE, CUE_CHIME, CUE_TURN } CueKind;
 
 /* A sound that is due. */
 typedef struct {
@@ -24,12 +25,13 @@ typedef struct {
     Vec3 position;
 } Cue;
 
-typedef struct {
+typedef struct Scene {
     DiceSet dice;
     Playout *playout;
     Roster roster;
     Journal journal;
     Bodies bodies;
+    GameFeed game;
     TrayState trays[TRAY_COUNT];
 
     bool welcomed;

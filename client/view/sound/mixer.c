@@ -36,10 +36,10 @@ void mixer_impact(Mixer *mixer, Struck struck, float speed, float pan) {
     mixer->next_wait = (mixer->next_wait + SPREAD_STEP) % SPREAD_SAMPLES;
 }
 
-void mixer_chime(Mixer *mixer) {
-    if (mixer->chime_hold > 0)
+void mixer_chime(Mixer *mixer, Tune tune) {
+    if (mixer->chime_hold > 0 && tune == TUNE_HIGHEST)
         return;
-    mixer->chimes[mixer->next_chime] = voice_chime();
+    mixer->chimes[mixer->next_chime] = voice_chime(tune);
     mixer->next_chime = (mixer->next_chime + 1) % (int)COUNT_OF(mixer->chimes);
     mixer->chime_hold = CHIME_HOLD_SAMPLES;
 }

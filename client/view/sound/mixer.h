@@ -22,7 +22,7 @@ typedef struct {
 void mixer_impact(Mixer *mixer, Struck struck, float speed, float pan);
 
 /* Several at one moment sound as one. */
-void mixer_chime(Mixer *mixer);
+void mixer_chime(Mixer *mixer, Tune tune);
 
 bool mixer_is_silent(const Mixer *mixer);
 

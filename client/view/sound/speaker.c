@@ -61,11 +61,11 @@ void speaker_impact(Speaker *speaker, Struck struck, float speed, float pan) {
     SDL_UnlockAudioDevice(speaker->device);
 }
 
-void speaker_chime(Speaker *speaker) {
+void speaker_chime(Speaker *speaker, Tune tune) {
     if (!speaker->device)
         return;
     SDL_LockAudioDevice(speaker->device);
-    mixer_chime(&speaker->mixer);
+    mixer_chime(&speaker->mixer, tune);
     SDL_UnlockAudioDevice(speaker->device);
 }
 

@@ -14,7 +14,7 @@ void speaker_destroy(Speaker *speaker);
 
 /* `speed` is the impact's, in metres a second. `pan` runs from -1 (left) to 1 (right). */
 void speaker_impact(Speaker *speaker, Struck struck, float speed, float pan);
-void speaker_chime(Speaker *speaker);
+void speaker_chime(Speaker *speaker, Tune tune);
 
 /* From 0 to 1; it starts at 1. */
 void speaker_set_volume(Speaker *speaker, float volume);

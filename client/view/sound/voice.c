@@ -41,10 +41,17 @@ static const Timbre timbres[STRUCK_COUNT] = {
 };
 
 /* E6, B6 and E7 in turn, each with the second mode of a free bar, at 2.756 times its pitch. */
-static const Partial chime[VOICE_MODES] = {
-    {1318.5f, .11f, .16f, 0},     {3633.8f, .020f, .05f, 0},
-    {1975.5f, .10f, .18f, .07f},  {5444.5f, .016f, .04f, .07f},
-    {2637.0f, .08f, .20f, .14f},  {7267.6f, .010f, .03f, .14f},
+static const Partial chimes[TUNE_COUNT][VOICE_MODES] = {
+    [TUNE_HIGHEST] = {
+        {1318.5f, .11f, .16f, 0},     {3633.8f, .020f, .05f, 0},
+        {1975.5f, .10f, .18f, .07f},  {5444.5f, .016f, .04f, .07f},
+        {2637.0f, .08f, .20f, .14f},  {7267.6f, .010f, .03f, .14f},
+    },
+    /* Two low notes, a rising fourth, so that it is not taken for the other. */
+    [TUNE_YOUR_TURN] = {
+        {587.3f, .16f, .14f, 0},    {1174.7f, .04f, .08f, 0},    {2349.3f, .010f, .03f, 0},
+        {784.0f, .16f, .24f, .16f}, {1568.0f, .04f, .10f, .16f}, {3136.0f, .010f, .03f, .16f},
+    },
 };
 /* clang-format on */
 
@@ -100,10 +107,10 @@ Voice voice_impact(Struck struck, float speed, float pan, uint32_t seed) {
     return voice;
 }
 
-Voice voice_chime(void) {
+Voice voice_chime(Tune tune) {
     Voice voice = {0};
     for (int i = 0; i < VOICE_MODES; i++)
-        set_mode(&voice, i, chime[i]);
+        set_mode(&voice, i, chimes[tune][i]);
     set_pan(&voice, 0);
     return voice;
 }

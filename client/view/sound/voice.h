@@ -9,6 +9,7 @@
 #define VOICE_MODES 6
 
 typedef enum { STRUCK_FELT, STRUCK_WOOD, STRUCK_DIE, STRUCK_COUNT } Struck;
+typedef enum { TUNE_HIGHEST, TUNE_YOUR_TURN, TUNE_COUNT } Tune;
 
 /* A point that turns and shrinks by the same complex factor each sample; `y` is heard. */
 typedef struct {
@@ -27,7 +28,7 @@ typedef struct {
 /* `speed` is in metres a second, and `pan` runs from -1 (left) to 1 (right). Each seed gives a
  * slightly different sound. A touch too soft to hear is over at once. */
 Voice voice_impact(Struck struck, float speed, float pan, uint32_t seed);
-Voice voice_chime(void);
+Voice voice_chime(Tune tune);
 
 /* The sum of what is left of its parts' amplitudes. */
 float voice_level(const Voice *voice);

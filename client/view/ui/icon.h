@@ -31,6 +31,7 @@ typedef enum {
     ICON_SOUND,
     ICON_STAR,
     ICON_TABLE,
+    ICON_TROPHY,
     ICON_WALK,
     ICON_COUNT,
 } Icon;

@@ -93,7 +93,7 @@ TEST(rest_is_exactly_silent) {
     Mixer mixer = {0};
     assert_true(listen_to(&mixer, 1).peak == 0);
     mixer_impact(&mixer, STRUCK_FELT, 1, 0);
-    mixer_chime(&mixer);
+    mixer_chime(&mixer, TUNE_HIGHEST);
     assert_true(listen_to(&mixer, 1).peak > 0.1);
     assert_true(listen_to(&mixer, 1).peak == 0);
     const float inaudible[] = {0, 0.001f, -1, NAN};
@@ -103,12 +103,12 @@ TEST(rest_is_exactly_silent) {
 
 TEST(the_chime_rings_on_and_ten_at_once_sound_as_one) {
     Mixer mixer = {0};
-    mixer_chime(&mixer);
+    mixer_chime(&mixer, TUNE_HIGHEST);
     Heard one = listen_to(&mixer, 1);
     assert_between(one.seconds, 1, 2.5);
     assert_between(one.hertz, 1318, 2637);
     for (int i = 0; i < 10; i++)
-        mixer_chime(&mixer);
+        mixer_chime(&mixer, TUNE_HIGHEST);
     assert_near(listen_to(&mixer, 0.5f).peak, one.peak / 2, 1e-6);
 }
 
@@ -154,7 +154,7 @@ TEST(a_speaker_without_a_device_is_no_error) {
     speaker_set_volume(speaker, 0.5f);
     speaker_set_muted(speaker, false);
     speaker_impact(speaker, STRUCK_DIE, 1, 0);
-    speaker_chime(speaker);
+    speaker_chime(speaker, TUNE_HIGHEST);
     speaker_destroy(speaker);
 }
 

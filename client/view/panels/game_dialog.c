@@ -1,0 +1,190 @@
+/* Choosing a game, its players and its options; or, while one runs, just its rules. */
+#include <stdlib.h>
+
+#include "alloc.h"
+#include "dialog.h"
+#include "game_panel.h"
+#include "json_get.h"
+#include "json_out.h"
+
+#define WIDTH 600.0f
+#define HEIGHT 470.0f
+#define CARD_HEIGHT 58.0f
+#define CHIP_WIDTH 150.0f
+#define MOST_PLAYERS 8
+
+static float rules_height(Ui *ui, const GameLook *look, float width) {
+    float height = -GAP;
+    for (const char *const *paragraph = look->rules; *paragraph; paragraph++)
+        height += ui_text_height(ui, *paragraph, TYPE_BODY, width) + GAP;
+    return height;
+}
+
+static void draw_rules(GameDialog *dialog, Ui *ui, const GameLook *look, Rect view) {
+    Rect area = ui_scroll_begin(ui, &dialog->rules_scroll, view, rules_height(ui, look, view.w));
+    ui_note(ui, "rules-text", look->title, view);
+    for (const char *const *paragraph = look->rules; *paragraph; paragraph++) {
+        ui_text(ui, &area, *paragraph, TYPE_BODY, COLOR_MUTED);
+        cut_top(&area, GAP, 0);
+    }
+    ui_scroll_end(ui, &dialog->rules_scroll);
+}
+
+static void choice_row(GameDialog *dialog, Ui *ui, Rect row) {
+    const float width = (row.w + GAP) / GAME_LOOK_COUNT - GAP;
+    for (int i = 0; i < GAME_LOOK_COUNT; i++) {
+        const GameLook *look = game_looks[i];
+        const bool chosen = i == dialog->choice;
+        Rect card = cut_left(&row, width, GAP);
+        if (ui_button(ui, card, &(Button){look->name, .on = chosen}) && !chosen) {
+            dialog->choice = i;
+            dialog->flipped = 0;
+            dialog->rules_scroll.offset = 0;
+        }
+        card = rect_inset(card, PADDING, GAP);
+        ui_label(ui, cut_top(&card, card.h / 2 + 2, 0), look->title, TYPE_HEADING,
+                 chosen ? COLOR_ACCENT : COLOR_TEXT, ALIGN_LEFT);
+        ui_label(ui, card, look->summary, TYPE_SMALL, COLOR_MUTED, ALIGN_LEFT);
+    }
+}
+
+/* Their place in the turn order from 0, or -1. */
+static int place_of(const GameDialog *dialog, const Player *player) {
+    int place = 0;
+    for (const cJSON *id = dialog->players->child; id; id = id->next, place++)
+        if (strcmp(id->valuestring, player->id) == 0)
+            return place;
+    return -1;
+}
+
+static void toggle_player(GameDialog *dialog, const Player *player) {
+    int place = place_of(dialog, player);
+    if (place >= 0)
+        cJSON_DeleteItemFromArray(dialog->players, place);
+    else if (cJSON_GetArraySize(dialog->players) < MOST_PLAYERS)
+        cJSON_AddItemToArray(dialog->players, cJSON_CreateString(player->id));
+}
+
+static void drop_the_unseated(GameDialog *dialog, const Roster *roster) {
+    for (int place = cJSON_GetArraySize(dialog->players); place-- > 0;) {
+        const Player *player =
+            roster_find(roster, cJSON_GetArrayItem(dialog->players, place)->valuestring);
+        if (!player || player->role == ROLE_WATCHER)
+            cJSON_DeleteItemFromArray(dialog->players, place);
+    }
+}
+
+/* Wraps a chip for each player in `area`, and gives their height. Unless `shown`, only measures. */
+static float player_chips(GameDialog *dialog, Desk *desk, Rect area, bool shown) {
+    const Roster *roster = &desk->scene.roster;
+    Rect row = {area.x, area.y, area.w, CHIP_HEIGHT};
+    for (const Player *player = roster->players; player < roster->players + roster->count;
+         player++) {
+        if (player->role == ROLE_WATCHER)
+            continue;
+        const int place = place_of(dialog, player);
+        char *label = place < 0 ? alloc_string(player->name)
+                                : alloc_format("%d  %s", place + 1, player->name);
+        Button button = {"seat", label, .tip = player->connected ? NULL : "Not connected",
+                         .small = true, .on = place >= 0};
+        /* The same width with or without its number, so that no chip moves under the pointer. */
+        float width =
+            float_min(ui_text_width(desk->ui, player->name, TYPE_SMALL) + 2 * MARGIN, CHIP_WIDTH);
+        if (width > row.w)
+            row = (Rect){area.x, row.y + CHIP_HEIGHT + GAP_SMALL, area.w, CHIP_HEIGHT};
+        Rect chip = cut_left(&row, width, GAP_SMALL);
+        if (shown && ui_in_view(desk->ui, chip) && ui_button(desk->ui, chip, &button))
+            toggle_player(dialog, player);
+        free(label);
+    }
+    return row.y + CHIP_HEIGHT - area.y;
+}
+
+static void players_part(GameDialog *dialog, Desk *desk, Rect *area) {
+    const float height = player_chips(dialog, desk, *area, false);
+    Rect view = cut_bottom(area, float_min(height, 2 * CHIP_HEIGHT + GAP_SMALL), 0);
+    player_chips(dialog, desk, ui_scroll_begin(desk->ui, &dialog->players_scroll, view, height),
+                 true);
+    ui_scroll_end(desk->ui, &dialog->players_scroll);
+    Rect heading = cut_bottom(area, LINE_HEIGHT + GAP_SMALL, GAP);
+    dialog_heading(desk->ui, &heading, "Who plays, in this order. Click a name to add or drop it.");
+}
+
+static bool option_is_on(const GameDialog *dialog, int index) {
+    return game_looks[dialog->choice]->options[index].on != (dialog->flipped >> index & 1);
+}
+
+static void send_start(const GameDialog *dialog, Desk *desk) {
+    const GameLook *look = game_looks[dialog->choice];
+    Buffer command = command_begin("game.start");
+    json_text(&command, "game", look->name);
+    json_open(&command, "players", '[');
+    for (const cJSON *id = dialog->players->child; id; id = id->next)
+        json_text(&command, NULL, id->valuestring);
+    json_close(&command, ']');
+    json_open(&command, "options", '{');
+    for (int i = 0; look->options[i].name; i++)
+        json_bool(&command, look->options[i].name, option_is_on(dialog, i));
+    json_close(&command, '}');
+    desk_send(desk, &command);
+}
+
+static bool start_row(GameDialog *dialog, Desk *desk, Rect row) {
+    Ui *ui = desk->ui;
+    const GameLook *look = game_looks[dialog->choice];
+    const Player *you = scene_you(&desk->scene);
+    const char *hindrance = !you || you->role == ROLE_WATCHER ? "Watchers cannot start a game"
+                            : cJSON_GetArraySize(dialog->players) < look->min_players
+                                ? "It needs more players"
+                                : NULL;
+    const bool started = ui_button_right(
+        ui, &row, &(Button){"start-game", "Start", .kind = BUTTON_PRIMARY, .disabled = hindrance});
+    for (int i = 0; look->options[i].name; i++) {
+        const bool on = option_is_on(dialog, i);
+        if (ui_button_left(ui, &row,
+                           &(Button){look->options[i].name, look->options[i].label,
+                                     on ? ICON_CHECK : ICON_CLOSE, .on = on}))
+            dialog->flipped ^= 1u << i;
+    }
+    if (hindrance)
+        ui_label(ui, rect_inset(row, GAP, 0), hindrance, TYPE_SMALL, COLOR_BAD, ALIGN_RIGHT);
+    if (started)
+        send_start(dialog, desk);
+    return started;
+}
+
+static void fill(GameDialog *dialog, const Desk *desk) {
+    const Roster *roster = &desk->scene.roster;
+    dialog->players = alloc_checked(cJSON_CreateArray());
+    for (size_t i = 0; i < roster->count; i++)
+        if (roster->players[i].connected && roster->players[i].role != ROLE_WATCHER)
+            toggle_player(dialog, &roster->players[i]);
+    for (int i = 0; i < GAME_LOOK_COUNT; i++)
+        if (json_text_is(desk->scene.game.shown, "game", game_looks[i]->name))
+            dialog->choice = i;
+}
+
+bool game_dialog_pass(GameDialog *dialog, Desk *desk) {
+    Ui *ui = desk->ui;
+    const GameLook *running = game_running(desk);
+    bool closed;
+    if (running) {
+        float height =
+            rules_height(ui, running, float_min(WIDTH, ui->window.w - 2 * MARGIN) - 2 * MARGIN);
+        draw_rules(dialog, ui, running, dialog_frame(ui, running->title, WIDTH, height, &closed));
+        return closed || dialog->players; /* someone else has started a game meanwhile */
+    }
+    if (!dialog->players)
+        fill(dialog, desk);
+    drop_the_unseated(dialog, &desk->scene.roster);
+    Rect area = dialog_frame(ui, "Play a game", WIDTH, HEIGHT, &closed);
+    choice_row(dialog, ui, cut_top(&area, CARD_HEIGHT, PADDING));
+    closed |= start_row(dialog, desk, cut_bottom(&area, CONTROL_HEIGHT, PADDING));
+    players_part(dialog, desk, &area);
+    draw_rules(dialog, ui, game_looks[dialog->choice], area);
+    return closed;
+}
+
+void game_dialog_finish(GameDialog *dialog) {
+    cJSON_Delete(dialog->players);
+}

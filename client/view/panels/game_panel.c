@@ -1,0 +1,189 @@
+#include "game_panel.h"
+
+#include <stdlib.h>
+
+#include "alloc.h"
+#include "json_get.h"
+
+#define BAR_WIDTH 540.0f
+#define LEAST_LOG_HEIGHT 56.0f
+
+const GameLook *const game_looks[GAME_LOOK_COUNT] = {&yacht_look, &liars_look};
+
+static const GameLook *look_of(const Desk *desk) {
+    for (int i = 0; i < GAME_LOOK_COUNT; i++)
+        if (json_text_is(desk->scene.game.shown, "game", game_looks[i]->name))
+            return game_looks[i];
+    return NULL;
+}
+
+const GameLook *game_running(const Desk *desk) {
+    return json_get_flag(desk->scene.game.shown, "over") ? NULL : look_of(desk);
+}
+
+bool game_may(const GamePanel *panel, const Desk *desk, const char *move) {
+    return !panel->ref && game_feed_offers(&desk->scene.game, move);
+}
+
+const char *game_name(const cJSON *game, const char *player) {
+    return json_get_text(json_get(game, "names"), player ? player : "", "Someone");
+}
+
+void game_say_players(Buffer *text, const Desk *desk, const cJSON *game, const cJSON *ids) {
+    const cJSON *id;
+    cJSON_ArrayForEach(id, ids) {
+        const char *player = cJSON_GetStringValue(id);
+        bool is_you = player && strcmp(player, desk->scene.you) == 0;
+        buffer_format(text, "%s%s",
+                      id == ids->child ? ""
+                      : id->next       ? ", "
+                                       : " and ",
+                      !is_you      ? game_name(game, player)
+                      : text->size ? "you"
+                                   : "You");
+    }
+}
+
+void draw_pip_die(Ui *ui, Rect square, int face, Color body, Color pips) {
+    /* Three rows of three, each row an octal digit. */
+    static const int patterns[] = {0, 0020, 0104, 0124, 0505, 0525, 0555};
+    const float rounding = 0.22f, pip_share = 0.19f, step_share = 0.26f;
+    const float pip = roundf(square.w * pip_share), step = roundf(square.w * step_share);
+    sketch_fill(&ui->sketch, square, square.w * rounding, body);
+    for (int i = 0; i < 9 && face > 0 && face < (int)COUNT_OF(patterns); i++) {
+        Rect place = rect_centered(square, pip, pip);
+        const int column = i % 3 - 1, row = i / 3 - 1;
+        place.x += step * column;
+        place.y += step * row;
+        if (patterns[face] >> i & 1)
+            sketch_fill(&ui->sketch, place, pip, pips);
+    }
+}
+
+void game_panel_begin(GamePanel *panel, Desk *desk) {
+    const GameFeed *feed = &desk->scene.game;
+    const int64_t number = json_get_integer(feed->shown, "number", 0);
+    if (game_running(desk) && number != panel->number)
+        *panel = (GamePanel){number, .open = true, .ref = panel->ref};
+    if (panel->serial != feed->serial) {
+        panel->face = panel->count = 0;
+        panel->serial = feed->serial;
+    }
+    panel->open &= look_of(desk) && !json_get_flag(feed->shown, "abandoned");
+    if (panel->open && look_of(desk)->stage)
+        look_of(desk)->stage(panel, desk);
+}
+
+void game_panel_toggle(GamePanel *panel, Desk *desk) {
+    if (game_running(desk))
+        panel->open = !panel->open;
+    else
+        desk->dialog = DIALOG_GAME;
+}
+
+void game_panel_notice(GamePanel *panel, const Notice *notice) {
+    if (notice->ref == panel->ref)
+        panel->ref = 0;
+}
+
+float game_board_width(const Desk *desk) {
+    return look_of(desk)->board_size(desk->scene.game.shown).x;
+}
+
+static void end_button(GamePanel *panel, Desk *desk, Rect *row) {
+    Ui *ui = desk->ui;
+    Button button = {"end-game", panel->ending ? "End it?" : "End",
+                     .tip = "End the game for everyone, with no winner",
+                     .kind = panel->ending ? BUTTON_DANGER : BUTTON_QUIET, .small = true};
+    Rect place = cut_right(row, button_width(ui, &button), 0);
+    if (ui_button(ui, place, &button)) {
+        if (panel->ending) {
+            Buffer command = command_begin("game.end");
+            desk_send(desk, &command);
+        }
+        panel->ending = !panel->ending;
+    }
+    panel->ending &= !ui->held || rect_holds(place, ui->pressed_at);
+}
+
+static void board_head(GamePanel *panel, Desk *desk, const cJSON *game, Rect row) {
+    Ui *ui = desk->ui;
+    const bool running = game_running(desk);
+    if (running && (desk_is_gm(desk) || json_text_is(game, "starter", desk->scene.you)))
+        end_button(panel, desk, &row);
+    if (running &&
+        ui_button_right(ui, &row, &(Button){"rules", "Rules", .kind = BUTTON_QUIET, .small = true}))
+        desk->dialog = DIALOG_GAME;
+    cut_left(&row, ui_label(ui, row, look_of(desk)->title, TYPE_BOLD, COLOR_TEXT, ALIGN_LEFT), GAP);
+    char *round = running ? alloc_format("round %d", (int)json_get_integer(game, "round", 0))
+                          : alloc_string("is over");
+    ui_label(ui, row, round, TYPE_SMALL, COLOR_MUTED, ALIGN_LEFT);
+    free(round);
+}
+
+void game_board_pass(GamePanel *panel, Desk *desk, Rect *sidebar) {
+    Ui *ui = desk->ui;
+    const cJSON *game = desk->scene.game.shown;
+    const GameLook *look = look_of(desk);
+    cut_top(sidebar, GAP_SMALL, 0);
+    board_head(panel, desk, game, cut_top(sidebar, CHIP_HEIGHT, 0));
+    const float height = look->board_size(game).y;
+    Rect view = cut_top(sidebar, float_min(height, sidebar->h - LEAST_LOG_HEIGHT), GAP);
+    look->board(panel, desk, game, ui_scroll_begin(ui, &panel->scroll, view, height));
+    ui_scroll_end(ui, &panel->scroll);
+    sketch_fill(&ui->sketch, rect_inset(cut_top(sidebar, 1, 0), -PADDING, 0), 0, COLOR_LINE);
+}
+
+static void winner_row(GamePanel *panel, Desk *desk, const cJSON *game, Rect row) {
+    Ui *ui = desk->ui;
+    const cJSON *winners = json_get(game, "winners");
+    const Player *you = scene_you(&desk->scene);
+    if (ui_button_right(ui, &row, &(Button){"close-game", "Close"}))
+        panel->open = false;
+    if (you && you->role != ROLE_WATCHER &&
+        ui_button_right(ui, &row, &(Button){"new-game", "New game", .kind = BUTTON_PRIMARY}))
+        desk->dialog = DIALOG_GAME;
+    Buffer text = {0};
+    game_say_players(&text, desk, game, winners);
+    buffer_append_text(&text, !text.size                             ? "Nobody wins"
+                              : cJSON_GetArraySize(winners) > 1      ? " share the win"
+                              : list_holds(winners, desk->scene.you) ? " win!"
+                                                                     : " wins!");
+    const float cup = CHIP_HEIGHT;
+    icon_draw(&ui->sketch, ICON_TROPHY, cut_left(&row, cup, GAP), cup, COLOR_ACCENT);
+    bool fits = ui_text_width(ui, text.data, TYPE_TOTAL) <= row.w;
+    ui_label(ui, row, text.data, fits ? TYPE_TOTAL : TYPE_BOLD, COLOR_ACCENT, ALIGN_LEFT);
+    ui_note(ui, "winner", text.data, row);
+    buffer_finish(&text);
+}
+
+static void prompt_row(Desk *desk, const cJSON *game, Rect row, bool yours) {
+    Buffer text = {0};
+    look_of(desk)->prompt(desk, game, &text);
+    ui_label(desk->ui, row, buffer_text(&text), yours ? TYPE_BOLD : TYPE_BODY,
+             yours ? COLOR_ACCENT : COLOR_TEXT, ALIGN_LEFT);
+    ui_note(desk->ui, "prompt", buffer_text(&text), row);
+    buffer_finish(&text);
+}
+
+void game_bar_pass(GamePanel *panel, Desk *desk, Rect *stage) {
+    Ui *ui = desk->ui;
+    const cJSON *game = desk->scene.game.shown;
+    const GameLook *look = game_running(desk);
+    const float height =
+        2 * PADDING + (look ? LINE_HEIGHT + GAP + look->controls_height(desk) : CONTROL_HEIGHT);
+    cut_bottom(stage, PADDING, 0);
+    Rect bar = cut_bottom(stage, height, GAP);
+    bar = rect_centered(bar, float_min(BAR_WIDTH, bar.w - 2 * PADDING), height);
+    ui_panel(ui, "game bar", bar);
+    const bool yours = cJSON_GetArraySize(json_get(game, "moves")) > 0;
+    if (yours || !look)
+        sketch_outline(&ui->sketch, bar, PANEL_RADIUS, color_faded(COLOR_ACCENT, 0.7f));
+    Rect inner = rect_inset(bar, PADDING, PADDING);
+    if (!look) {
+        winner_row(panel, desk, game, inner);
+        return;
+    }
+    prompt_row(desk, game, cut_top(&inner, LINE_HEIGHT, GAP), yours);
+    look->controls(panel, desk, game, inner);
+}

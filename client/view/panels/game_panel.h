@@ -1,0 +1,82 @@
+/* A game in the window: a board in the sidebar, a bar in place of the roll bar, and a dialog to
+ * start one or read its rules. What is legal comes from the server's game object. */
+#pragma once
+
+#include "desk.h"
+
+/* Zeroed, it is ready. */
+typedef struct {
+    int64_t number; /* of the latest game that was seen running */
+    bool open;
+    bool ending; /* "End" awaits a second click */
+    int ref;     /* of the move on its way, or 0 */
+    Scroll scroll;
+
+    uint64_t serial; /* of the state for which the choices below were made */
+    int face, count;
+} GamePanel;
+
+/* What one game has of its own. Each function is given the game object. */
+typedef struct {
+    const char *name, *title, *summary;
+    int min_players;
+    const char *const *rules; /* paragraphs, and then NULL */
+    const struct GameOption {
+        const char *name, *label;
+        bool on;
+    } * options; /* ends with a zeroed one */
+
+    Vec2 (*board_size)(const cJSON *game);
+    void (*board)(GamePanel *panel, Desk *desk, const cJSON *game, Rect area);
+
+    /* Words the top line of the bar, while the game runs. */
+    void (*prompt)(const Desk *desk, const cJSON *game, Buffer *text);
+    float (*controls_height)(const Desk *desk);
+    void (*controls)(GamePanel *panel, Desk *desk, const cJSON *game, Rect area);
+
+    /* May be NULL: takes clicks on the table itself. */
+    void (*stage)(GamePanel *panel, Desk *desk);
+} GameLook;
+
+#define GAME_LOOK_COUNT 2
+extern const GameLook yacht_look, liars_look;
+extern const GameLook *const game_looks[GAME_LOOK_COUNT];
+
+/* The room's game while it runs, if this window knows it; else NULL. */
+const GameLook *game_running(const Desk *desk);
+
+/* Comes just after the stage's pass. */
+void game_panel_begin(GamePanel *panel, Desk *desk);
+
+/* The rail's button: shows or hides a running game, and otherwise opens the dialog. */
+void game_panel_toggle(GamePanel *panel, Desk *desk);
+
+/* While it is open: the width that the board needs; and the board and the bar, each cut off. */
+float game_board_width(const Desk *desk);
+void game_board_pass(GamePanel *panel, Desk *desk, Rect *sidebar);
+void game_bar_pass(GamePanel *panel, Desk *desk, Rect *stage);
+
+void game_panel_notice(GamePanel *panel, const Notice *notice);
+
+/* For each game's own file. */
+
+bool game_may(const GamePanel *panel, const Desk *desk, const char *move);
+const char *game_name(const cJSON *game, const char *player);
+
+/* Appends the names in a list of ids, with "you" for this player. */
+void game_say_players(Buffer *text, const Desk *desk, const cJSON *game, const cJSON *ids);
+
+/* A die seen from above, with pips; face 0 has none. */
+void draw_pip_die(Ui *ui, Rect square, int face, Color body, Color pips);
+
+#define COLOR_IVORY 0xF1EDE4FFU
+
+typedef struct {
+    int choice;       /* in game_looks */
+    cJSON *players;   /* ids, in turn order */
+    unsigned flipped; /* a bit for each option that is not as its default */
+    Scroll rules_scroll, players_scroll;
+} GameDialog;
+
+bool game_dialog_pass(GameDialog *dialog, Desk *desk);
+void game_dialog_finish(GameDialog *dialog);
