@@ -35,6 +35,7 @@ static void write_info(Buffer *out, const char *public_key, int rate) {
         {"macros", LIMIT_MACROS},
         {"members", LIMIT_MEMBERS},
         {"connections", LIMIT_CONNECTIONS},
+        {"devices", LIMIT_DEVICES},
         {"page", LIMIT_PAGE},
         {"solids", TABLE_MAX_SOLIDS},
         {"solid_triangles", SOLID_MAX_TRIANGLES},

@@ -46,8 +46,7 @@ static bool check_role(const Task *task, const Member *subject, Role role, Probl
     if (role != ROLE_GM && is_last_gm(task->room, subject))
         return REFUSE(problem, PROBLEM_CONFLICT, "a room needs a gm: make someone else gm first");
     if (role == ROLE_GM && subject->record.bot_id)
-        return REFUSE(problem, PROBLEM_CONFLICT,
-                      "a player that a bot keeps has no token, and so cannot be gm");
+        return REFUSE(problem, PROBLEM_CONFLICT, "a player that a bot keeps cannot be gm");
     return true;
 }
 

@@ -28,6 +28,7 @@ static const CommandRow rows[] = {
     {"macro.delete", &command_macro_delete, ROLE_PLAYER},
     {"player.set", &command_player_set, ROLE_PLAYER},
     {"player.remove", &command_player_remove, ROLE_PLAYER},
+    {"player.link", &command_player_link, ROLE_PLAYER},
     {"room.set", &command_room_set, ROLE_GM},
     {"game.start", &command_game_start, ROLE_PLAYER},
     {"game.end", &command_game_end, ROLE_PLAYER},
@@ -110,8 +111,15 @@ static void find_answer(Task *task, Database *database) {
                     "each new command");
 }
 
+static Step presenter_of(const Task *task) {
+    const Command *command = row_of(task)->command;
+    return command ? command->present : NULL;
+}
+
 static void repeat_or_start(Task *task) {
     task->change.time = 0;
+    if (task_out(task)->size && presenter_of(task))
+        presenter_of(task)(task);
     if (task_out(task)->size)
         task_answer(task);
     else
@@ -120,8 +128,9 @@ static void repeat_or_start(Task *task) {
 
 static bool take_fingerprint(Task *task) {
     /* A plain hash of a password would be a quick way to guess it from a stolen database. */
+    bool needs_token = json_get(task->body, "password") || presenter_of(task);
     fingerprint_of(task->change.answer.fingerprint, task->body,
-                   json_get(task->body, "password") ? task->ask.token : NULL);
+                   needs_token ? task->ask.token : NULL);
     return true;
 }
 

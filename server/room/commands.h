@@ -11,12 +11,14 @@
 typedef struct {
     const Field *fields;
     Step start;
+    Step
+        present; /* if set, turns the stored answer into one with a secret, by the caller's token */
 } Command;
 
 extern const Command command_roll, command_reveal;
 extern const Command command_chat, command_look;
 extern const Command command_macro_set, command_macro_delete;
-extern const Command command_player_set, command_player_remove;
+extern const Command command_player_set, command_player_remove, command_player_link;
 extern const Command command_room_set;
 extern const Command command_game_start, command_game_end;
 
@@ -37,6 +39,15 @@ bool actor_plan(Task *task, const Member *actor, const uint8_t *seed);
 
 /* In the room's turn: adds a new player and their event to the change. Likewise false. */
 bool plan_newcomer(Task *task, const char *name, Role role, const uint8_t *seed);
+
+/* In the room's turn: adds a token for `player` to the change, and writes what joining answers. */
+void plan_token(Task *task, const PlayerRecord *player, const char *key);
+
+/* Likewise adds a one-time link that no member made, and writes what `player.link` answers. */
+void plan_link_by_host(Task *task, const Member *subject);
+
+/* Goes on with joining, for a body that has a `link`. */
+void join_by_link(Task *task);
 
 /* A member's macros, for the notation. `member` may be NULL. */
 Macros macros_of(const Member *member);

@@ -43,9 +43,16 @@ bool plan_newcomer(Task *task, const char *name, Role role, const uint8_t *seed)
     return true;
 }
 
-/* Gives the change's player a token, and writes what joining answers. */
-static void issue_token(Task *task, const char *key) {
-    const PlayerRecord *player = task->change.player;
+static void retire_oldest_token(Task *task, const char *player) {
+    const Room *room = task->room;
+    int count = 0;
+    for (size_t i = room->token_count; i-- > 0;)
+        if (strcmp(room->tokens[i].player, player) == 0 && ++count == LIMIT_DEVICES)
+            task->change.retired_token = alloc_copy(&room->tokens[i], 1, sizeof *room->tokens);
+}
+
+void plan_token(Task *task, const PlayerRecord *player, const char *key) {
+    retire_oldest_token(task, player->id);
     char token[TOKEN_SIZE];
     secret_draw(token, sizeof token);
     task->change.token = ALLOC(TokenRecord, 1);
@@ -75,7 +82,7 @@ static void plan_room(Task *task) {
     Buffer *out = task_out(task);
     json_open(out, NULL, '{');
     write_settings(out, place_of(task->room), record);
-    issue_token(task, "player");
+    plan_token(task, task->change.player, "player");
     json_close(out, '}');
     task->committed = log_made;
     task_commit(task);
@@ -136,7 +143,7 @@ static void admit(Task *task) {
     } else if (plan_newcomer(task, json_get_text(task->body, "name", DEFAULT_GUEST_NAME),
                              (Role)field_choice(task->body, "role", role_names, ROLE_PLAYER),
                              NULL)) {
-        issue_token(task, NULL);
+        plan_token(task, task->change.player, NULL);
         task_commit(task);
     }
 }
@@ -147,9 +154,14 @@ static void receive_join(Task *task) {
         {"name", FIELD_NAME, .limit = LIMIT_NAME_CHARACTERS},
         {"role", FIELD_CHOICE, .choices = roles},
         {"password", FIELD_LINE, .limit = LIMIT_PASSWORD_CHARACTERS},
+        {"link", FIELD_TEXT},
         {0},
     };
-    if (task_read_body(task, fields))
+    if (!task_read_body(task, fields))
+        return;
+    if (json_get_text(task->body, "link", NULL))
+        join_by_link(task);
+    else
         await_turn_to_join(task);
 }
 

@@ -5,6 +5,7 @@ room_lib = static_library(
     'channel.c',
     'cloth_view.c',
     'command_game.c',
+    'command_link.c',
     'command_macro.c',
     'command_move.c',
     'command_player.c',

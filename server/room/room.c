@@ -141,6 +141,14 @@ static void apply_player(Room *room, const PlayerRecord *player) {
     member->record = player_record_copy(player);
 }
 
+static void retire_token(Room *room, const TokenRecord *token) {
+    size_t kept = 0;
+    for (size_t i = 0; i < room->token_count; i++)
+        if (memcmp(room->tokens[i].hash, token->hash, HASH_SIZE) != 0)
+            room->tokens[kept++] = room->tokens[i];
+    room->token_count = kept;
+}
+
 static void remove_player(Room *room, const char *id) {
     size_t kept = 0;
     for (size_t i = 0; i < room->token_count; i++)
@@ -194,6 +202,8 @@ void room_apply(Room *room, const Change *change) {
         remove_player(room, change->player->id);
     else if (change->player)
         apply_player(room, change->player);
+    if (change->retired_token)
+        retire_token(room, change->retired_token);
     if (change->token)
         APPEND(room->tokens, room->token_count, room->token_capacity, *change->token);
     if (change->macro)

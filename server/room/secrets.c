@@ -14,11 +14,21 @@
 /* No i, l, o or u, which are misread. Its 32 divide a byte's 256, so each is equally likely. */
 static const char alphabet[] = "0123456789abcdefghjkmnpqrstvwxyz";
 
-void secret_draw(char *text, size_t size) {
-    randombytes_buf(text, size - 1);
+static void spell(char *text, size_t size) {
     for (size_t i = 0; i < size - 1; i++)
         text[i] = alphabet[(uint8_t)text[i] % (sizeof alphabet - 1)];
     text[size - 1] = '\0';
+}
+
+void secret_draw(char *text, size_t size) {
+    randombytes_buf(text, size - 1);
+    spell(text, size);
+}
+
+void secret_derive(char *text, size_t size, const char *token, const char *salt) {
+    crypto_generichash((uint8_t *)text, size - 1, (const uint8_t *)token, strlen(token),
+                       (const uint8_t *)salt, strlen(salt));
+    spell(text, size);
 }
 
 bool secret_is_spelled(const char *text, size_t size) {

@@ -11,6 +11,9 @@
 /* Fills `text` with `size - 1` random letters and digits, five bits each, and a NUL. */
 void secret_draw(char *text, size_t size);
 
+/* The same, but fixed by a token and a drawn salt. The salt and `size` are of 17 to 65 bytes. */
+void secret_derive(char *text, size_t size, const char *token, const char *salt);
+
 /* Whether secret_draw could have drawn this for that size. */
 bool secret_is_spelled(const char *text, size_t size);
 

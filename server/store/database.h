@@ -7,8 +7,9 @@
 #include "alloc.h"
 #include "store.h"
 
-/* How long an idempotency key is kept. */
+/* How long an idempotency key is kept, and a one-time link. */
 #define ANSWER_KEPT_MILLISECONDS ((int64_t)24 * 60 * 60 * 1000)
+#define LINK_KEPT_MILLISECONDS ((int64_t)24 * 60 * 60 * 1000)
 
 typedef struct {
     const char *sql;

@@ -84,7 +84,8 @@ static void get_players(Database *database, const char *room, RoomImage *image) 
 }
 
 static void get_tokens(Database *database, const char *room, RoomImage *image) {
-    Row row = {QUERY(database, "SELECT player, hash FROM tokens WHERE room = ?", TEXT(room))};
+    Row row = {QUERY(database, "SELECT player, hash FROM tokens WHERE room = ? ORDER BY rowid",
+                     TEXT(room))};
     while (next_row(database, &row)) {
         TokenRecord token = {0};
         take_id(&row, token.player, sizeof token.player);

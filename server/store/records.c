@@ -78,6 +78,8 @@ void change_finish(Change *change) {
     free(change->room);
     free(change->player);
     free(change->token);
+    free(change->retired_token);
+    free(change->link);
     free(change->macro);
     free(change->roll);
     free(change->revealed);

@@ -44,6 +44,13 @@ typedef struct {
     char player[PLAYER_ID_SIZE];
 } TokenRecord;
 
+/* A one-time invite that resumes `player`. */
+typedef struct {
+    uint8_t hash[HASH_SIZE];
+    char player[PLAYER_ID_SIZE];
+    char maker[PLAYER_ID_SIZE]; /* empty if the server's host made it */
+} LinkRecord;
+
 typedef struct {
     char player[PLAYER_ID_SIZE];
     char *name;
@@ -112,6 +119,9 @@ typedef struct {
     PlayerRecord *player; /* likewise */
     bool removes_player;  /* that one, with their tokens and macros */
     TokenRecord *token;
+    TokenRecord *retired_token;
+    LinkRecord *link; /* a new one */
+    bool spends_link; /* that one, which is then an old one */
     MacroRecord *macro;
     RollRecord *roll;     /* a new one */
     RollRecord *revealed; /* old ones that become public */
@@ -129,7 +139,7 @@ typedef struct {
     int64_t last_n;
     PlayerRecord *players; /* in the order of joining */
     size_t player_count, player_capacity;
-    TokenRecord *tokens;
+    TokenRecord *tokens; /* oldest first */
     size_t token_count, token_capacity;
     MacroRecord *macros; /* by player, then by name */
     size_t macro_count, macro_capacity;

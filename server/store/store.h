@@ -26,6 +26,7 @@ void store_read(Store *store, Lane *lane, Job *job);
 
 /* For writing jobs. */
 void store_put_change(Database *database, const char *room, const Change *change);
+void store_put_link(Database *database, const char *room, const LinkRecord *link, int64_t now);
 
 /* For reading jobs. Those that return bool are false if there is no such thing. */
 bool store_get_room(Database *database, const char *room, RoomImage *image);
@@ -33,6 +34,9 @@ bool store_get_roll(Database *database, const char *room, int64_t n, RollRecord 
 
 /* Fills in the answer with that key and player, unless it was a day old at `now`. */
 bool store_get_answer(Database *database, const char *room, int64_t now, AnswerRecord *answer);
+
+/* Likewise the link with that hash. */
+bool store_get_link(Database *database, const char *room, int64_t now, LinkRecord *link);
 
 /* The events, rolls or objects numbered above `after`, up to and including `last`. */
 typedef struct {

@@ -11,6 +11,7 @@ static void delete_room(Database *database, const char *room) {
         "DELETE FROM rolls WHERE room = ?",  "DELETE FROM events WHERE room = ?",
         "DELETE FROM counts WHERE room = ?", "DELETE FROM answers WHERE room = ?",
         "DELETE FROM tables WHERE room = ?", "DELETE FROM objects WHERE room = ?",
+        "DELETE FROM links WHERE room = ?",
     };
     for (size_t i = 0; i < COUNT_OF(deletions); i++)
         RUN(database, deletions[i], TEXT(room));
@@ -29,6 +30,7 @@ static void delete_player(Database *database, const char *room, const char *play
     static const char *const deletions[] = {
         "DELETE FROM players WHERE room = ? AND id = ?",
         "DELETE FROM tokens WHERE room = ? AND player = ?",
+        "DELETE FROM links WHERE room = ? AND player = ?",
         "DELETE FROM macros WHERE room = ? AND player = ?",
     };
     for (size_t i = 0; i < COUNT_OF(deletions); i++)
@@ -143,6 +145,14 @@ void store_put_change(Database *database, const char *room, const Change *change
     if (change->token)
         RUN(database, "INSERT INTO tokens (room, player, hash) VALUES (?, ?, ?)", TEXT(room),
             TEXT(change->token->player), BLOB(change->token->hash, HASH_SIZE));
+    if (change->retired_token)
+        RUN(database, "DELETE FROM tokens WHERE room = ? AND player = ? AND hash = ?", TEXT(room),
+            TEXT(change->retired_token->player), BLOB(change->retired_token->hash, HASH_SIZE));
+    if (change->link && change->spends_link)
+        RUN(database, "DELETE FROM links WHERE room = ? AND hash = ?", TEXT(room),
+            BLOB(change->link->hash, HASH_SIZE));
+    else if (change->link)
+        store_put_link(database, room, change->link, change->time);
     if (change->macro)
         put_macro(database, room, change->macro);
     if (change->roll)

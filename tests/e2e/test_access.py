@@ -28,7 +28,7 @@ def good_commands(member):
         "roll": {"notation": "d6"}, "reveal": {"n": 1}, "chat": {"text": "hi"},
         "look": {"position": [0, 0, 0]}, "macro.set": {"name": "m", "notation": "d6"},
         "macro.delete": {"name": "m"}, "player.set": {"name": "New"}, "room.set": {"name": "New"},
-        "player.remove": {"player": member.id},
+        "player.link": {}, "player.remove": {"player": member.id},
     }
     commands = {
         "prop.add": {"shape": "box"}, "cut": {"plane": {"point": [1, 0, 0], "normal": [1, 0, 0]}},
@@ -68,6 +68,7 @@ def test_no_route_or_command_works_without_a_token_of_this_room(room):
 @pytest.mark.parametrize("role, forbidden", [
     ("watcher", {"roll", "reveal", "macro.set", "macro.delete", "player.set", "player.remove",
                  "room.set", "prop.add", "cut", "grab", "move", "release", "remove", "clear",
+                 "player.link",
                  "cloth.add", "cloth.pin", "cloth.unpin", "cloth.erase", *GAME_COMMANDS}),
     ("player", {"room.set"}),
 ])

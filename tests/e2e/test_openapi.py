@@ -109,6 +109,8 @@ def test_every_routes_real_answer_fits(room):
         (ann["token"], {"type": "liars.exact"}),
     ]:
         call("POST", under + "/commands", command, token=token)
+    link = call("POST", under + "/commands", {"type": "player.link"})["link"]
+    call("POST", under + "/players", {"link": link}, status=201)
     parts.update(id=3)
     call("GET", under + "/table/{id}/mesh")
     parts.update(n=2, id=urlsplit(roll["receipt_url"]).path.split("/")[-1])

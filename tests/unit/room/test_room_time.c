@@ -124,6 +124,20 @@ static void an_idempotency_key_is_kept_for_a_day(void **state) {
     assert_int_equal(keyed_roll(scene), 2);
 }
 
+static ProblemCode use_link_after(Scene *scene, double seconds) {
+    assert_int_equal(ask(scene, rooms_command, "{\"type\":\"player.link\"}"), PROBLEM_NONE);
+    char *body = alloc_format("{\"link\":\"%s\"}", json_get_text(scene->answer, "link", ""));
+    scene->now += seconds;
+    ask(scene, rooms_join, body);
+    free(body);
+    return scene->refusal;
+}
+
+static void a_link_is_good_for_a_day(void **state) {
+    assert_int_equal(use_link_after(*state, DAY - 1), PROBLEM_NONE);
+    assert_int_equal(use_link_after(*state, DAY + 1), PROBLEM_UNAUTHORIZED);
+}
+
 static void an_unused_room_leaves_memory_and_comes_back_as_it_was(void **state) {
     Scene *scene = *state;
     keyed_roll(scene);
@@ -250,6 +264,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
 #define SCENE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
         SCENE_TEST(an_idempotency_key_is_kept_for_a_day),
+        SCENE_TEST(a_link_is_good_for_a_day),
         SCENE_TEST(an_unused_room_leaves_memory_and_comes_back_as_it_was),
         SCENE_TEST(a_member_has_a_burst_of_100_commands_and_then_20_a_second),
         SCENE_TEST(a_member_may_look_120_times_a_second),
