@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs the named benchmarks, or all of them. docs/performance.md says what each measures.
+# Runs the named benchmarks, or all of them, and ends with a table of the figures that are held to
+# a bound. docs/performance.md says what each measures.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -23,7 +24,7 @@ for name in "$@"; do
     printf '\n== %s\n' "$name"
     case $name in
     dice | banner) "$programs/$name/bench_$name" ;;
-    server) tests/bench/server/run.sh build/bench ;;
+    server) "$programs/server/bench_server" build/bench/server/diecast-server ;;
     cloth | cut | notation) "$programs/bench_$name" ;;
     draw) xvfb-run --auto-servernum --server-args='-screen 0 1280x720x24' $programs/bench_draw ;;
     *)
@@ -31,4 +32,9 @@ for name in "$@"; do
         exit 2
         ;;
     esac
-done
+done | tee build/bench/report.txt
+
+if grep -q '^| ' build/bench/report.txt; then
+    printf '\n| Work | Measured | Held to | Met |\n|---|---|---|---|\n'
+    grep '^| ' build/bench/report.txt
+fi

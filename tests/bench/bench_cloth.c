@@ -1,24 +1,33 @@
-/* The cost of cloth for each 1/60 s while it moves, and of sending it. */
+/* The cost of cloth for each 1/60 s while it moves, and of sending it.
+ *
+ *     bench_cloth [loose|hung|sphere|heap]     runs only that scene, once, at 64×64: for a profiler
+ */
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
+#include <string.h>
 
 #include "alloc.h"
+#include "cpu_time.h"
 #include "drapery.h"
+#include "figure.h"
 #include "frame.h"
 #include "shapes.h"
 
 #define TICKS (2 * TICKS_PER_SECOND)
 #define RUNS 3
 
+/* The side, in particles, of the cloth that must step in this many ms. */
+#define JUDGED_SIDE 64
+#define JUDGED_MILLISECONDS 4
+
 typedef enum { HANGING_LOOSELY, HANGING, ON_A_SPHERE, CRUMPLING, SCENE_COUNT } Scene;
 
-static const char *const scene_names[] = {"hung, no self-collision", "hung by two corners",
-                                          "dropped on a sphere", "dropped on its edge"};
-
-static double processor_milliseconds(void) {
-    return 1000.0 * (double)clock() / CLOCKS_PER_SEC;
-}
+static const struct {
+    const char *word, *name;
+} scenes[] = {{"loose", "hung, no self-collision"},
+              {"hung", "hung by two corners"},
+              {"sphere", "dropped on a sphere"},
+              {"heap", "dropped on its edge"}};
 
 static const Sheet *set_up(Drapery *drapery, Scene scene, int side) {
     int pins[] = {0, side - 1};
@@ -52,13 +61,13 @@ static Cost run(Scene scene, int side) {
     Cost sum = {0};
     int ticks = 0;
     for (; ticks < TICKS && cloth_world_awake_count(drapery->cloth) > 0; ticks++) {
-        double start = processor_milliseconds();
+        double start = cpu_microseconds() / 1000;
         drapery_run(drapery, 1.0f / TICKS_PER_SECOND);
-        double stepped = processor_milliseconds();
+        double stepped = cpu_microseconds() / 1000;
         for (int i = 0; i < sheet->particle_count; i++)
             positions[i] = sheet->particles[i].position;
         frame_encode_with_cloth(encoder, &(Frame){.cloth_count = 1, .cloths = &cloth}, &frames);
-        sum.encoding += processor_milliseconds() - stepped;
+        sum.encoding += cpu_microseconds() / 1000 - stepped;
         sum.stepping += stepped - start;
         sum.stretch += drapery_mean_stretch(sheet);
     }
@@ -71,24 +80,35 @@ static Cost run(Scene scene, int side) {
     return mean;
 }
 
-int main(void) {
-    static const int sides[] = {32, 64, 128};
+static double measure(Scene scene, int side, int runs) {
+    Cost best = run(scene, side);
+    for (int again = 1; again < runs; again++) {
+        Cost cost = run(scene, side);
+        best = cost.stepping < best.stepping ? cost : best;
+    }
+    int count = side * side;
+    printf("%-24s %9d %8.2f %12.0f %7.2f%% %10.2f %14.2f\n", scenes[scene].name, count,
+           best.stepping, 1e6 * best.stepping / count, 100 * best.stretch, best.encoding,
+           best.bytes);
+    return best.stepping;
+}
+
+int main(int argc, char **argv) {
     printf("%-24s %9s %8s %12s %8s %10s %14s\n", "scene", "particles", "ms/tick", "ns/particle",
            "stretch", "encode ms", "bytes/particle");
     for (Scene scene = 0; scene < SCENE_COUNT; scene++) {
-        for (size_t i = 0; i < COUNT_OF(sides); i++) {
-            if (scene > HANGING && sides[i] > 64)
-                continue;
-            Cost best = run(scene, sides[i]);
-            for (int again = 1; again < RUNS; again++) {
-                Cost cost = run(scene, sides[i]);
-                best = cost.stepping < best.stepping ? cost : best;
-            }
-            int count = sides[i] * sides[i];
-            printf("%-24s %9d %8.2f %12.0f %7.2f%% %10.2f %14.2f\n", scene_names[scene], count,
-                   best.stepping, 1e6 * best.stepping / count, 100 * best.stretch, best.encoding,
-                   best.bytes);
+        if (argc > 1) {
+            if (strcmp(argv[1], scenes[scene].word) == 0)
+                measure(scene, JUDGED_SIDE, 1);
+            continue;
         }
+        measure(scene, JUDGED_SIDE / 2, RUNS);
+        double milliseconds = measure(scene, JUDGED_SIDE, RUNS);
+        measure(scene, JUDGED_SIDE * 2, 1);
+        char *name = alloc_format("1/60 s of a 64×64 cloth, %s", scenes[scene].name);
+        if (scene != HANGING_LOOSELY)
+            figure_print(name, milliseconds, AT_MOST, JUDGED_MILLISECONDS, " ms");
+        free(name);
     }
-    return 0;
+    return EXIT_SUCCESS;
 }

@@ -1,6 +1,7 @@
 subdir('peers')
 subdir('dice')
 subdir('banner')
+subdir('server')
 executable('bench_cloth', 'bench_cloth.c', dependencies: [drapery, proto])
 executable('bench_notation', 'bench_notation.c', dependencies: notation)
 executable('bench_cut', 'bench_cut.c', dependencies: [collider, specimens])

@@ -7,6 +7,7 @@
 #include "banner.h"
 #include "cpu_time.h"
 #include "drapery.h"
+#include "figure.h"
 
 #define ROUNDS 3
 #define TICKS_PER_SECOND 60
@@ -118,12 +119,14 @@ int main(void) {
             run(&entrants[i]);
     puts("engine                      CPU µs a tick  stretch  gate");
     for (const Entrant *entrant = entrants; entrant <= last; entrant++) {
-        printf("%-8s %-18s %13.0f %7.2f%%  %-5s", entrant->engine->name, entrant->note,
+        printf("%-8s %-18s %13.0f %7.2f%%  %s\n", entrant->engine->name, entrant->note,
                entrant->microseconds, 100 * entrant->stretch,
                entrant->stretch < GATE_STRETCH ? "pass" : "FAIL");
-        if (entrant->engine != last->engine)
-            printf(" %.1fx Jolt", last->microseconds / entrant->microseconds);
-        putchar('\n');
     }
+    for (const Entrant *ours = entrants; ours->engine != last->engine; ours++)
+        figure_print(ours->setting ? "that cloth with our self-collision on, against Jolt without"
+                                   : "a hanging 64×64 cloth, against Jolt",
+                     ours->stretch < GATE_STRETCH ? last->microseconds / ours->microseconds : 0,
+                     AT_LEAST, ours->setting ? 1.5 : 3, "×");
     return EXIT_SUCCESS;
 }

@@ -10,6 +10,7 @@
 #include "alloc.h"
 #include "cpu_time.h"
 #include "engine.h"
+#include "figure.h"
 #include "overlap.h"
 #include "tray.h"
 
@@ -29,12 +30,13 @@ typedef struct {
     const char *name;
     DieKind kind;
     int count, throws;
+    double floor, rethrowing_floor; /* times the fastest peer's speed; 0 for none */
 } Work;
 
 static const Work works[] = {
-    {"1d20", DIE_D20, 1, 1000},
-    {"5d6", DIE_D6, 5, 300},
-    {"100d6", DIE_D6, 100, 12},
+    {"1d20", DIE_D20, 1, 1000, 4},
+    {"5d6", DIE_D6, 5, 300, 4},
+    {"100d6", DIE_D6, 100, 12, 4, 3},
 };
 
 typedef struct {
@@ -43,6 +45,7 @@ typedef struct {
     Effort efforts[COUNT_OF(works)]; /* the cheapest found that pass the gate */
 } Entrant;
 
+/* Ours come first. */
 static const Entrant entrants[] = {
     {&engine_diecast},
     {&engine_diecast_rethrowing},
@@ -152,6 +155,15 @@ static void report(const Work *work, const Score *scores) {
         if (!entrants[i].peer && isfinite(fastest))
             printf(" %.1fx the fastest peer", fastest / score->microseconds);
         putchar('\n');
+    }
+    double floors[] = {work->floor, work->rethrowing_floor};
+    for (size_t i = 0; i < COUNT_OF(floors) && isfinite(fastest); i++) {
+        char *name = alloc_format("%s%s, against the fastest peer", work->name,
+                                  i ? " with all our rethrows" : "");
+        if (floors[i] > 0)
+            figure_print(name, passes(work, &scores[i]) ? fastest / scores[i].microseconds : 0,
+                         AT_LEAST, floors[i], "×");
+        free(name);
     }
 }
 
