@@ -26,8 +26,13 @@
 
 #define LIMIT_COMMANDS_PER_SECOND 20 /* stored commands from one member */
 #define LIMIT_COMMAND_BURST 100
-#define LIMIT_ROOMS_PER_HOUR 30 /* from one address */
+#define LIMIT_GESTURES_PER_SECOND 500  /* grab, move and release, from one member */
+#define LIMIT_MESSAGES_PER_SECOND 5000 /* on all the WebSockets of one address */
+#define LIMIT_MESSAGE_BURST 10000
+#define LIMIT_GUESSES_PER_MINUTE 10 /* wrong ones, from one address at one password */
+#define LIMIT_ROOMS_PER_HOUR 30     /* from one address */
 #define LIMIT_HELLO_SECONDS 10
+#define LIMIT_HAND_SECONDS 60 /* that a hand with no connection holds on after its last move */
 
 /* How the server closes a WebSocket for reasons of its own. */
 #define CLOSE_REMOVED 4001

@@ -1,12 +1,15 @@
 /* diecast-server serve: reads the options, readies the process, and runs the server. */
 #include <errno.h>
 #include <getopt.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <uv.h>
 
 #include "alloc.h"
@@ -20,12 +23,23 @@
 /* libwebsockets keeps a table as large as the limit on open files. */
 #define MAX_OPEN_FILES 65536
 
-enum { LISTEN, DATA, PUBLIC_URL, THREADS, RATE, SETTING_COUNT };
+enum {
+    LISTEN,
+    DATA,
+    PUBLIC_URL,
+    THREADS,
+    RATE,
+    TRUST_PROXY,
+    CREATE_TOKEN,
+    MAX_ROOMS,
+    ROOM_QUOTA,
+    SETTING_COUNT
+};
 
 static const struct {
     const char *flag;
     const char *variable;
-    const char *value_name;
+    const char *value_name; /* NULL for a switch */
     const char *fallback;
     const char *help;
 } settings[SETTING_COUNT] = {
@@ -39,13 +53,25 @@ static const struct {
                  "threads that throw dice (one for each core)"},
     [RATE] = {"rate", "DIECAST_RATE", "N", "200",
               "requests a second from one address; 0 turns every rate limit off"},
+    [TRUST_PROXY] = {"trust-proxy", "DIECAST_TRUST_PROXY", NULL, NULL,
+                     "take a client's address from X-Forwarded-For, as the proxy in front sets it"},
+    [CREATE_TOKEN] = {"create-token", "DIECAST_CREATE_TOKEN", "T", NULL,
+                      "the bearer token needed to make a room"},
+    [MAX_ROOMS] = {"max-rooms", "DIECAST_MAX_ROOMS", "N", "0",
+                   "how many rooms there may be; 0 for any number"},
+    [ROOM_QUOTA] = {"room-quota", "DIECAST_ROOM_QUOTA", "MB", "1024",
+                    "how much one room may store; 0 for any amount"},
 };
 
 void cmd_serve_print_options(void) {
     puts("Options of serve, each also an environment variable:");
     for (int i = 0; i < SETTING_COUNT; i++) {
-        printf("  --%s %s, %s\n      %s", settings[i].flag, settings[i].value_name,
-               settings[i].variable, settings[i].help);
+        if (settings[i].value_name)
+            printf("  --%s %s, %s\n", settings[i].flag, settings[i].value_name,
+                   settings[i].variable);
+        else
+            printf("  --%s, %s=1\n", settings[i].flag, settings[i].variable);
+        printf("      %s", settings[i].help);
         printf(settings[i].fallback ? " (%s)\n" : "\n", settings[i].fallback);
     }
 }
@@ -60,7 +86,8 @@ static bool read_settings(int argc, char **argv, const char **values, bool *want
                           Problem *problem) {
     struct option options[SETTING_COUNT + 2] = {[SETTING_COUNT] = {"help", no_argument, NULL, 'h'}};
     for (int i = 0; i < SETTING_COUNT; i++) {
-        options[i] = (struct option){settings[i].flag, required_argument, NULL, i};
+        int argument = settings[i].value_name ? required_argument : optional_argument;
+        options[i] = (struct option){settings[i].flag, argument, NULL, i};
         const char *set = variable(settings[i].variable);
         values[i] = set ? set : settings[i].fallback;
     }
@@ -72,7 +99,7 @@ static bool read_settings(int argc, char **argv, const char **values, bool *want
         else if (found == '?')
             return REFUSE(problem, PROBLEM_BAD_REQUEST, "there is no option %s", argv[optind - 1]);
         else
-            values[found] = optarg;
+            values[found] = optarg ? optarg : "1";
     }
     return optind == argc ||
            REFUSE(problem, PROBLEM_BAD_REQUEST, "serve takes options only, not '%s'", argv[optind]);
@@ -88,6 +115,29 @@ static bool read_number(const char **values, int setting, int low, int high, int
                       values[setting]);
     *number = (int)read;
     return true;
+}
+
+static bool read_switch(const char **values, int setting, bool *is_on, Problem *problem) {
+    static const char *const words[][2] = {
+        {"0", "1"}, {"false", "true"}, {"no", "yes"}, {"off", "on"}};
+    const char *value = values[setting] ? values[setting] : "0";
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        *is_on = strcasecmp(value, words[i][true]) == 0;
+        if (*is_on || strcasecmp(value, words[i][false]) == 0)
+            return true;
+    }
+    return REFUSE(problem, PROBLEM_BAD_REQUEST, "--%s (or %s) must be 1 or 0, not '%s'",
+                  settings[setting].flag, settings[setting].variable, value);
+}
+
+/* An empty one is most likely a variable that was not set, and must not leave the server open. */
+static bool check_create_token(const char *token, Problem *problem) {
+    bool fits_a_header = !token || (*token && *token != ' ' && token[strlen(token) - 1] != ' ');
+    for (const char *at = token; at && *at; at++)
+        fits_a_header &= *at >= ' ' && *at <= '~';
+    return fits_a_header ||
+           REFUSE(problem, PROBLEM_BAD_REQUEST,
+                  "--create-token must be printable ASCII, not empty, and with no space at an end");
 }
 
 static bool read_listen(const char *text, ServerDef *def, Problem *problem) {
@@ -141,7 +191,7 @@ static bool make_folder(const char *path, Problem *problem) {
     return true;
 }
 
-static void ready_process(void) {
+static void ready_process(ServerDef *def) {
     /* The data holds pending seeds and secret rolls. */
     umask(S_IRWXG | S_IRWXO);
     /* A closed socket and a full quota are errors to handle, not reasons to die. */
@@ -152,15 +202,21 @@ static void ready_process(void) {
         files.rlim_cur = files.rlim_max < MAX_OPEN_FILES ? files.rlim_max : MAX_OPEN_FILES;
         setrlimit(RLIMIT_NOFILE, &files);
     }
+    def->max_open_files = (int)sysconf(_SC_OPEN_MAX);
 }
 
 static bool define(const char **values, ServerDef *def, Problem *problem) {
     def->public_url = values[PUBLIC_URL];
+    def->create_token = values[CREATE_TOKEN];
     def->thread_count = (int)uv_available_parallelism();
     return read_listen(values[LISTEN], def, problem) &&
            check_public_url(def->public_url, problem) &&
            read_number(values, THREADS, 1, MAX_THREADS, &def->thread_count, problem) &&
            read_number(values, RATE, 0, MAX_RATE, &def->rate, problem) &&
+           read_switch(values, TRUST_PROXY, &def->trusts_proxy, problem) &&
+           check_create_token(def->create_token, problem) &&
+           read_number(values, MAX_ROOMS, 0, INT_MAX, &def->max_rooms, problem) &&
+           read_number(values, ROOM_QUOTA, 0, INT_MAX, &def->room_quota_megabytes, problem) &&
            choose_folder(values[DATA], def, problem);
 }
 
@@ -170,7 +226,7 @@ int cmd_serve(int argc, char **argv) {
     ServerDef def = {0};
     Problem problem;
     int status = EXIT_SUCCESS;
-    ready_process();
+    ready_process(&def);
     if (!read_settings(argc, argv, values, &wants_help, &problem) ||
         (!wants_help && !define(values, &def, &problem))) {
         fprintf(stderr, "diecast-server: %s: see diecast-server --help\n", problem.message);

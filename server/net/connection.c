@@ -9,20 +9,30 @@
 
 #include "alloc.h"
 #include "api_limits.h"
+#include "mailbox.h"
+#include "monotonic.h"
 
-/* For a whole request to arrive, or a response to be taken. Longer than proxies keep a connection
- * idle, so that it is they who close it. */
-#define PATIENCE_MILLISECONDS 130000
+/* Between requests. Longer than proxies keep a connection idle, so that it is they who close it. */
+#define IDLE_MILLISECONDS 130000
+
+/* A request has this long to arrive, and a response to be taken. Each byte that moves earns a
+ * millisecond more, but little can be saved up: so a slow link gets by, and a trickle does not. */
+#define PATIENCE_MILLISECONDS 10000
+#define MAX_PATIENCE_MILLISECONDS 30000
 
 /* Closing with input unread would reset the connection, and could lose the last response. */
 #define LINGER_MILLISECONDS 2000
 
-/* No more requests are parsed while this much output waits, and a larger buffer is not kept. */
+/* No more requests are parsed while this much output waits. */
 #define OUTPUT_BATCH_BYTES ((size_t)64 << 10)
+
+/* A larger buffer is not kept once it is empty. */
+#define KEPT_BUFFER_BYTES 4096
 
 static const char *const header_names[HEADER_COUNT] = {
     [HEADER_AUTHORIZATION] = "Authorization",
     [HEADER_EXPECT] = "Expect",
+    [HEADER_FORWARDED_FOR] = "X-Forwarded-For",
     [HEADER_IDEMPOTENCY_KEY] = "Idempotency-Key",
     [HEADER_UPGRADE] = "Upgrade",
     [HEADER_WEBSOCKET_KEY] = "Sec-WebSocket-Key",
@@ -35,20 +45,27 @@ struct Connection {
     LIST_ENTRY(Connection) link;
     uv_tcp_t socket;
     uv_write_t write;
+    Address peer;
+    Guest guest;
     uint64_t deadline;
+    size_t unwritten; /* of `writing`, when the last sweep looked */
 
     http_parser parser;
     Buffer input; /* read, and not yet parsed */
     Buffer header_name;
     Buffer *header_value; /* where the present header goes, or NULL */
     bool in_value;
+    size_t head_bytes; /* that are kept */
+    size_t body_limit; /* 0 until the head has come, and been sized up if need be */
     Problem problem;
 
     Buffer output;
     Buffer writing; /* what libuv is sending */
 
+    bool answered; /* since the last input */
+    bool idle;     /* and all of that has left */
     bool complete; /* a whole request has come */
-    bool handling; /* its response is owed */
+    bool handling; /* its response is owed, or its body's limit */
     bool pumping;
     bool reading;
     bool input_ended;
@@ -59,6 +76,7 @@ struct Connection {
 
 static void release(Connection *self) {
     LIST_REMOVE(self, link);
+    self->listener->def.metrics->http_connections--;
     Buffer *buffers[] = {&self->request.target, &self->request.body, &self->input,
                          &self->header_name,    &self->output,       &self->writing};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
@@ -80,16 +98,50 @@ static bool is_closing(const Connection *self) {
 }
 
 static void close_now(Connection *self) {
+    guest_leave(&self->guest);
     if (!is_closing(self))
         uv_close((uv_handle_t *)&self->socket, on_closed);
+}
+
+/* With a reset, so that the kernel does not go on holding what was never read. */
+static void drop(Connection *self) {
+    int socket;
+    if (uv_fileno((uv_handle_t *)&self->socket, &socket) == 0)
+        setsockopt(socket, SOL_SOCKET, SO_LINGER, &(struct linger){1, 0}, sizeof(struct linger));
+    close_now(self);
+}
+
+static void evict(Guest *guest) {
+    Connection *self = OWNER_OF(guest, Connection, guest);
+    drop(self);
+    /* Many more could be read before it is released. */
+    if (!self->pumping)
+        buffer_finish(&self->request.body);
 }
 
 static void allow(Connection *self, uint64_t milliseconds) {
     self->deadline = uv_now(self->socket.loop) + milliseconds;
 }
 
+static void allow_for_progress(Connection *self, size_t bytes) {
+    uint64_t latest = uv_now(self->socket.loop) + MAX_PATIENCE_MILLISECONDS;
+    self->deadline = self->deadline + bytes < latest ? self->deadline + bytes : latest;
+}
+
+static void empty(Buffer *buffer) {
+    if (buffer->capacity > KEPT_BUFFER_BYTES)
+        buffer_finish(buffer);
+    buffer_truncate(buffer, 0);
+}
+
+static void keep_of_head(Connection *self, Buffer *part, const char *bytes, size_t size) {
+    buffer_append(part, bytes, size);
+    self->head_bytes += size;
+}
+
 static int on_target(http_parser *parser, const char *bytes, size_t size) {
-    buffer_append(&((Connection *)parser->data)->request.target, bytes, size);
+    Connection *self = parser->data;
+    keep_of_head(self, &self->request.target, bytes, size);
     return 0;
 }
 
@@ -98,7 +150,7 @@ static int on_header_name(http_parser *parser, const char *bytes, size_t size) {
     if (self->in_value)
         buffer_truncate(&self->header_name, 0);
     self->in_value = false;
-    buffer_append(&self->header_name, bytes, size);
+    keep_of_head(self, &self->header_name, bytes, size);
     return 0;
 }
 
@@ -106,7 +158,8 @@ static int on_header_value(http_parser *parser, const char *bytes, size_t size) 
     Connection *self = parser->data;
     if (!self->in_value) {
         self->header_value = NULL;
-        for (int i = 0; i < HEADER_COUNT; i++)
+        /* Trailers come too late to change whose request this is. */
+        for (int i = 0; i < HEADER_COUNT && !self->body_limit; i++)
             if (strcasecmp(self->header_name.data, header_names[i]) == 0)
                 self->header_value = &self->request.headers[i];
         if (self->header_value)
@@ -114,22 +167,32 @@ static int on_header_value(http_parser *parser, const char *bytes, size_t size) 
     }
     self->in_value = true;
     if (self->header_value)
-        buffer_append(self->header_value, bytes, size);
+        keep_of_head(self, self->header_value, bytes, size);
     return 0;
-}
-
-/* Only a member's command can hold a mesh. */
-static size_t body_limit(const Connection *self) {
-    const Request *request = &self->request;
-    bool is_command = request->headers[HEADER_AUTHORIZATION].size &&
-                      strstr(buffer_text(&request->target), "/commands");
-    return is_command ? LIMIT_MESH_BODY_BYTES : LIMIT_BODY_BYTES;
 }
 
 static int refuse_body(Connection *self) {
     problem_set(&self->problem, PROBLEM_TOO_LARGE, "the body is larger than the limit of %zu KiB",
-                body_limit(self) / 1024);
+                self->body_limit / 1024);
     return -1;
+}
+
+static bool is_longer_than(const http_parser *parser, size_t limit) {
+    return parser->content_length != ULLONG_MAX && parser->content_length > limit;
+}
+
+static void invite_body(Connection *self) {
+    if (strcasecmp(buffer_text(&self->request.headers[HEADER_EXPECT]), "100-continue") == 0 &&
+        self->parser.http_minor > 0)
+        buffer_append_text(&self->output, "HTTP/1.1 100 Continue\r\n\r\n");
+}
+
+static void learn_address(Connection *self) {
+    Request *request = &self->request;
+    const char *forwarded = request->headers[HEADER_FORWARDED_FOR].data;
+    if (!forwarded || !address_of_forwarded(forwarded, &request->address))
+        request->address = self->peer;
+    crowd_enter(self->listener->def.crowd, &self->guest, request->address);
 }
 
 static int on_head(http_parser *parser) {
@@ -138,17 +201,20 @@ static int on_head(http_parser *parser) {
          value++)
         while (value->size && strchr(" \t", value->data[value->size - 1]))
             buffer_truncate(value, value->size - 1);
-    if (parser->content_length != ULLONG_MAX && parser->content_length > body_limit(self))
-        return refuse_body(self);
-    if (strcasecmp(buffer_text(&self->request.headers[HEADER_EXPECT]), "100-continue") == 0 &&
-        parser->http_minor > 0)
-        buffer_append_text(&self->output, "HTTP/1.1 100 Continue\r\n\r\n");
+    if (self->listener->def.trusts_proxy)
+        learn_address(self);
+    if ((parser->flags & F_CHUNKED) || is_longer_than(parser, LIMIT_BODY_BYTES)) {
+        http_parser_pause(parser, 1);
+    } else {
+        self->body_limit = LIMIT_BODY_BYTES;
+        invite_body(self);
+    }
     return 0;
 }
 
 static int on_body(http_parser *parser, const char *bytes, size_t size) {
     Connection *self = parser->data;
-    if (self->request.body.size + size > body_limit(self))
+    if (self->request.body.size + size > self->body_limit)
         return refuse_body(self);
     buffer_append(&self->request.body, bytes, size);
     return 0;
@@ -165,8 +231,9 @@ static void await_request(Connection *self) {
     self->parser.data = self;
     self->complete = false;
     self->in_value = true;
-    buffer_truncate(&self->request.target, 0);
-    buffer_finish(&self->request.body);
+    self->head_bytes = self->body_limit = 0;
+    empty(&self->request.target);
+    empty(&self->header_name);
     for (int i = 0; i < HEADER_COUNT; i++)
         buffer_finish(&self->request.headers[i]);
     allow(self, PATIENCE_MILLISECONDS);
@@ -184,6 +251,15 @@ static void explain_error(Connection *self, enum http_errno error) {
     self->request.problem = &self->problem;
 }
 
+static void hand_to(Connection *self, void (*handler)(Request *request)) {
+    unsigned method = self->parser.method;
+    self->request.method = http_method_str(method == HTTP_HEAD ? HTTP_GET : method);
+    self->request.arrived = monotonic_seconds();
+    self->handling = true;
+    handler(&self->request);
+    buffer_finish(&self->request.body);
+}
+
 /* Parses the input from `at`, up to the end of one request, which it hands over. */
 static void parse(Connection *self, size_t *at) {
     static const http_parser_settings settings = {
@@ -196,8 +272,12 @@ static void parse(Connection *self, size_t *at) {
     };
     http_parser *parser = &self->parser;
     *at += http_parser_execute(parser, &settings, self->input.data + *at, self->input.size - *at);
-    if (!self->complete && HTTP_PARSER_ERRNO(parser) == HPE_OK)
+    if (is_closing(self) || (!self->complete && HTTP_PARSER_ERRNO(parser) == HPE_OK))
         return;
+    if (!self->complete && HTTP_PARSER_ERRNO(parser) == HPE_PAUSED) {
+        hand_to(self, self->listener->def.size_up);
+        return;
+    }
     if (!self->complete)
         explain_error(self, HTTP_PARSER_ERRNO(parser));
     self->request.upgrades = parser->upgrade;
@@ -205,9 +285,7 @@ static void parse(Connection *self, size_t *at) {
         buffer_consume(&self->input, *at);
         *at = 0;
     }
-    self->request.method = http_method_str(parser->method == HTTP_HEAD ? HTTP_GET : parser->method);
-    self->handling = true;
-    self->listener->def.handle(&self->request);
+    hand_to(self, self->listener->def.handle);
 }
 
 static void pump(Connection *self);
@@ -224,6 +302,7 @@ static void on_written(uv_write_t *write, int status) {
 static void flush(Connection *self) {
     if (!self->output.size || self->writing.size || is_closing(self))
         return;
+    self->listener->def.metrics->bytes_sent += self->output.size;
     uv_stream_t *stream = (uv_stream_t *)&self->socket;
     int sent = uv_try_write(stream, &(uv_buf_t){self->output.data, self->output.size}, 1);
     size_t done = sent > 0 ? (size_t)sent : 0;
@@ -231,12 +310,12 @@ static void flush(Connection *self) {
         self->writing = self->output;
         self->output = (Buffer){0};
         uv_buf_t rest = {self->writing.data + done, self->writing.size - done};
+        self->unwritten = rest.len;
+        allow(self, MAX_PATIENCE_MILLISECONDS);
         if (uv_write(&self->write, stream, &rest, 1, on_written) < 0)
             close_now(self);
-    } else if (self->output.capacity > OUTPUT_BATCH_BYTES) {
-        buffer_finish(&self->output);
     } else {
-        buffer_truncate(&self->output, 0);
+        empty(&self->output);
     }
 }
 
@@ -245,14 +324,23 @@ static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
     *buffer = uv_buf_init(((Connection *)handle->data)->listener->read_buffer, READ_BUFFER_SIZE);
 }
 
+static void take_input(Connection *self, const char *bytes, size_t size) {
+    self->listener->def.metrics->bytes_received += size;
+    if (self->idle)
+        allow(self, PATIENCE_MILLISECONDS);
+    self->idle = self->answered = false;
+    allow_for_progress(self, size);
+    buffer_append(&self->input, bytes, size);
+}
+
 static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
     Connection *self = stream->data;
     if (size == UV_EOF)
         self->input_ended = true;
     else if (size < 0)
         close_now(self);
-    else if (!self->last_response)
-        buffer_append(&self->input, buffer->base, (size_t)size);
+    else if (size > 0 && !self->last_response)
+        take_input(self, buffer->base, (size_t)size);
     pump(self);
 }
 
@@ -280,6 +368,17 @@ static void close_if_done(Connection *self) {
     }
 }
 
+static void take_stock(Connection *self) {
+    size_t held = self->head_bytes + self->request.body.size + self->input.size +
+                  self->output.size + self->writing.size;
+    guest_engage(&self->guest, self->handling || self->writing.size);
+    if (!held && self->answered && !self->idle && !self->last_response) {
+        self->idle = true;
+        allow(self, IDLE_MILLISECONDS);
+    }
+    guest_hold_bytes(&self->guest, held);
+}
+
 /* Does all that can be done now. Responses to pipelined requests leave in one write. */
 static void pump(Connection *self) {
     if (self->pumping || is_closing(self))
@@ -293,8 +392,11 @@ static void pump(Connection *self) {
             flush(self);
     }
     buffer_consume(&self->input, at);
+    if (!self->input.size || self->last_response)
+        empty(&self->input);
     self->pumping = false;
     flush(self);
+    take_stock(self);
     if (!is_closing(self))
         pace_reading(self);
     if (!is_closing(self))
@@ -332,15 +434,40 @@ static void write_response(Connection *self, const Response *response) {
         buffer_append(out, response->body, response->size);
 }
 
-void http_respond(Request *request, const Response *response) {
-    Connection *self = (Connection *)request;
+/* False if the connection is gone, and then so is the request. */
+static bool take_back(Connection *self) {
     self->handling = false;
-    if (self->closed) {
-        release(self);
+    if (!self->closed)
+        return true;
+    release(self);
+    return false;
+}
+
+void http_allow_body(Request *request, size_t limit) {
+    Connection *self = (Connection *)request;
+    if (!take_back(self))
+        return;
+    self->body_limit = limit;
+    if (is_longer_than(&self->parser, limit)) {
+        refuse_body(self);
+        request->problem = &self->problem;
+        hand_to(self, self->listener->def.handle);
         return;
     }
+    http_parser_pause(&self->parser, 0);
+    invite_body(self);
+    allow(self, PATIENCE_MILLISECONDS);
+    pump(self);
+}
+
+void http_respond(Request *request, const Response *response) {
+    Connection *self = (Connection *)request;
+    durations_add(&self->listener->def.metrics->answer, monotonic_seconds() - request->arrived);
+    if (!take_back(self) || is_closing(self))
+        return;
+    self->answered = true;
     self->last_response =
-        request->problem || self->listener->stopping || !http_should_keep_alive(&self->parser);
+        !self->complete || self->listener->stopping || !http_should_keep_alive(&self->parser);
     write_response(self, response);
     await_request(self);
     pump(self);
@@ -362,19 +489,14 @@ static Address address_of(const uv_tcp_t *socket) {
     struct sockaddr_storage peer = {0};
     int size = sizeof peer;
     uv_tcp_getpeername(socket, (struct sockaddr *)&peer, &size);
-    Address address = {{[10] = 0xff, [11] = 0xff}};
-    if (peer.ss_family == AF_INET6)
-        memcpy(address.bytes, &((struct sockaddr_in6 *)&peer)->sin6_addr, sizeof address);
-    else
-        memcpy(address.bytes + sizeof address - sizeof(struct in_addr),
-               &((struct sockaddr_in *)&peer)->sin_addr, sizeof(struct in_addr));
-    return address;
+    return address_of_socket(&peer);
 }
 
 void connection_accept(Listener *listener) {
     Connection *self = ALLOC(Connection, 1);
     self->listener = listener;
     LIST_INSERT_HEAD(&listener->connections, self, link);
+    listener->def.metrics->http_connections++;
     uv_tcp_init(listener->def.loop, &self->socket);
     self->socket.data = self;
     if (uv_accept((uv_stream_t *)&listener->socket, (uv_stream_t *)&self->socket) < 0) {
@@ -383,17 +505,33 @@ void connection_accept(Listener *listener) {
     }
     uv_tcp_nodelay(&self->socket, 1);
     self->request.context = listener->def.context;
-    self->request.address = address_of(&self->socket);
+    self->request.address = self->peer = address_of(&self->socket);
     await_request(self);
     pace_reading(self);
+    self->guest.evict = evict;
+    crowd_enter(listener->def.crowd, &self->guest, self->peer);
+}
+
+static bool is_overdue(Connection *self) {
+    if (self->writing.size) {
+        size_t unwritten = uv_stream_get_write_queue_size((uv_stream_t *)&self->socket);
+        allow_for_progress(self, self->unwritten - unwritten);
+        self->unwritten = unwritten;
+    }
+    return !self->handling && uv_now(self->socket.loop) > self->deadline;
 }
 
 void connections_sweep(Listener *listener, bool all) {
-    uint64_t now = uv_now(listener->def.loop);
     Connection *self;
     LIST_FOREACH(self, &listener->connections, link) {
-        bool is_idle = !self->handling && !self->writing.size;
-        if (all || (is_idle && listener->stopping) || (!self->handling && now > self->deadline))
+        if (is_closing(self))
+            continue;
+        bool is_owed_nothing = !self->handling && !self->writing.size;
+        if (all || (is_owed_nothing && listener->stopping)) {
             close_now(self);
+        } else if (is_overdue(self)) {
+            listener->def.metrics->timeouts += !self->idle && !self->lingering;
+            (self->writing.size ? drop : close_now)(self);
+        }
     }
 }

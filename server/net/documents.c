@@ -12,7 +12,8 @@ static const unsigned char openapi[] = {
 #include "openapi.inc"
 };
 
-static void write_info(Buffer *out, const char *public_key, int rate) {
+static void write_info(Buffer *out, const char *public_key, const ServerDef *def) {
+    int rate = def->rate;
     const struct {
         const char *name;
         int value;
@@ -45,6 +46,11 @@ static void write_info(Buffer *out, const char *public_key, int rate) {
         {"commands_per_second", rate ? LIMIT_COMMANDS_PER_SECOND : 0},
         {"command_burst", rate ? LIMIT_COMMAND_BURST : 0},
         {"rooms_per_hour", rate ? LIMIT_ROOMS_PER_HOUR : 0},
+        {"gestures_per_second", rate ? LIMIT_GESTURES_PER_SECOND : 0},
+        {"messages_per_second", rate ? LIMIT_MESSAGES_PER_SECOND : 0},
+        {"guesses_per_minute", rate ? LIMIT_GUESSES_PER_MINUTE : 0},
+        {"rooms", def->max_rooms},
+        {"room_megabytes", def->room_quota_megabytes},
     };
     json_open(out, NULL, '{');
     json_text(out, "version", DIECAST_VERSION);
@@ -87,10 +93,11 @@ static void write_shape(Buffer *out, const DieShape *shape) {
     json_close(out, '}');
 }
 
-void documents_init(Documents *documents, const DiceSet *dice, const char *public_key, int rate) {
+void documents_init(Documents *documents, const DiceSet *dice, const char *public_key,
+                    const ServerDef *def) {
     *documents = (Documents){0};
     buffer_append_text(&documents->json[DOCUMENT_HEALTH], "{\"status\":\"ok\"}");
-    write_info(&documents->json[DOCUMENT_INFO], public_key, rate);
+    write_info(&documents->json[DOCUMENT_INFO], public_key, def);
     buffer_append(&documents->json[DOCUMENT_OPENAPI], openapi, sizeof openapi);
     receipt_write_jwks(&documents->json[DOCUMENT_JWKS], public_key);
 

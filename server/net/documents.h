@@ -3,6 +3,7 @@
 
 #include "buffer.h"
 #include "die.h"
+#include "server.h"
 
 typedef enum {
     DOCUMENT_NONE,
@@ -18,5 +19,6 @@ typedef struct {
     Buffer json[DOCUMENT_COUNT];
 } Documents;
 
-void documents_init(Documents *documents, const DiceSet *dice, const char *public_key, int rate);
+void documents_init(Documents *documents, const DiceSet *dice, const char *public_key,
+                    const ServerDef *def);
 void documents_finish(Documents *documents);

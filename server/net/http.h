@@ -5,12 +5,20 @@
 #include <uv.h>
 
 #include "buffer.h"
+#include "crowd.h"
+#include "metrics.h"
 #include "problem.h"
+
+/* The kernel takes no more than this unsent for a connection. So a slow client is seen to be slow,
+ * gets fresh frames instead of a queue of stale ones, and holds little memory that we cannot count.
+ */
+#define UNSENT_BYTES (64 * 1024)
 
 /* The headers that anything reads. */
 typedef enum {
     HEADER_AUTHORIZATION,
     HEADER_EXPECT,
+    HEADER_FORWARDED_FOR,
     HEADER_IDEMPOTENCY_KEY,
     HEADER_UPGRADE,
     HEADER_WEBSOCKET_KEY,
@@ -18,20 +26,16 @@ typedef enum {
     HEADER_COUNT,
 } Header;
 
-/* An IPv6 address, or an IPv4 address mapped into one. */
-typedef struct {
-    uint8_t bytes[16];
-} Address;
-
 /* Good until it is responded to. */
 typedef struct {
     void *context;                /* the listener's */
     const char *method;           /* HEAD is given as GET */
     Buffer target;                /* the path and query, as sent */
     Buffer headers[HEADER_COUNT]; /* `data` is NULL for one that was not sent */
-    Buffer body;
-    bool upgrades; /* it has both `Upgrade` and `Connection: Upgrade` */
+    Buffer body;                  /* good only until `handle` returns */
+    bool upgrades;                /* it has both `Upgrade` and `Connection: Upgrade` */
     Address address;
+    double arrived;         /* in monotonic_seconds */
     const Problem *problem; /* if not NULL it could not be read, and the connection will close */
 } Request;
 
@@ -49,8 +53,14 @@ typedef struct {
     uv_loop_t *loop;
     const char *host;
     int port;
-    void (*handle)(
-        Request *request); /* must lead to http_respond or http_hand_over, now or later */
+    bool trusts_proxy; /* to say in X-Forwarded-For where a request is from */
+    Crowd *crowd;
+    Metrics *metrics;
+    /* Must lead to http_respond or http_hand_over, now or later. */
+    void (*handle)(Request *request);
+    /* Comes first, with the head alone, if the body may be over LIMIT_BODY_BYTES. It must lead to
+     * http_allow_body or to http_respond, which then ends the connection. */
+    void (*size_up)(Request *request);
     void *context;
 } ListenerDef;
 
@@ -67,6 +77,7 @@ bool listener_is_empty(const Listener *listener);
 /* Only once it is stopped and empty. */
 void listener_destroy(Listener *listener);
 
+void http_allow_body(Request *request, size_t limit);
 void http_respond(Request *request, const Response *response);
 
 /* Ends HTTP on the connection of a request that `upgrades`. Returns the socket, or -1, and appends

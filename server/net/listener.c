@@ -1,5 +1,6 @@
 #include <http_parser.h>
 #include <netdb.h>
+#include <netinet/tcp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,6 +49,10 @@ static bool start_listening(Listener *listener, Problem *problem) {
     freeaddrinfo(found);
     if (status == 0)
         status = uv_listen((uv_stream_t *)&listener->socket, BACKLOG, on_connection);
+    /* Each connection inherits this. */
+    int socket;
+    if (status == 0 && uv_fileno((uv_handle_t *)&listener->socket, &socket) == 0)
+        setsockopt(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){UNSENT_BYTES}, sizeof(int));
     return status == 0 || REFUSE(problem, PROBLEM_UNAVAILABLE,
                                  "cannot listen on %s port %d: %s: choose another with --listen",
                                  def->host, def->port, uv_strerror(status));

@@ -11,13 +11,14 @@ net_lib = static_library(
   'net',
   files(
     'connection.c',
+    'crowd.c',
     'documents.c',
+    'exposition.c',
     'listener.c',
     'peers.c',
     'query.c',
     'routes.c',
     'server.c',
-    'throttle.c',
   ),
   embed.process(files('../../proto/openapi.json')),
   dependencies: [

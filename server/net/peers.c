@@ -1,22 +1,26 @@
 #include "peers.h"
 
 #include <libwebsockets.h>
-#include <netinet/tcp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
 
 #include "alloc.h"
 #include "api_limits.h"
+#include "monotonic.h"
+#include "throttle.h"
 #include "viewer.h"
 
 #define PING_SECONDS 20
 #define SILENCE_SECONDS 50 /* then the other end is taken to be gone */
 #define CLOSING_SECONDS 10
 
-/* The kernel takes no more than this unsent, so that a slow client is seen to be slow, and gets
- * fresh frames instead of a queue of stale ones. */
-#define UNSENT_BYTES (64 * 1024)
+/* A piece of a message counts as one, and as one more for each this many bytes: parsing those takes
+ * about as long. */
+#define BYTES_PER_MESSAGE 1024.0
+
+/* Longer than a flooding connection must wait, which leaves others at its address some credit. */
+#define MIN_PAUSE_SECONDS 0.05
 
 /* libwebsockets would otherwise send 4 KB at a time. */
 #define MAX_WRITE_BYTES (1 << 20)
@@ -32,17 +36,23 @@ typedef struct Peer {
     Peers *peers;
     struct lws *socket;
     Viewer *viewer;
-    Buffer input;  /* the pieces of a message so far */
-    Buffer output; /* empty, or LWS_PRE spare bytes and then whole frames */
-    bool choked;   /* the socket has not taken all of the last write */
-    bool listed;   /* among those to flush */
-    bool closing;  /* our close frame is in the output, or has left */
+    Address address;
+    Guest guest;
+    Buffer input;     /* the pieces of a message so far */
+    Buffer output;    /* empty, or LWS_PRE spare bytes and then whole frames */
+    size_t choking;   /* the size of the last write, if the socket has not taken all of it */
+    size_t set_aside; /* by the viewer */
+    bool paused;      /* for its address's rate */
+    bool listed;      /* among those to flush */
+    bool closing;     /* our close frame is in the output, or has left */
     LIST_ENTRY(Peer) link;
     LIST_ENTRY(Peer) flush_link;
 } Peer;
 
 struct Peers {
-    Rooms *rooms;
+    PeersDef def;
+    Metrics *metrics;
+    Throttle *messages; /* NULL with the rate limits off */
     struct lws_context *context;
     struct lws_vhost *vhost;
     void *loops[1];
@@ -62,6 +72,25 @@ static void unlist(Peer *peer) {
     peer->listed = false;
 }
 
+static void take_stock(Peer *peer) {
+    guest_hold_bytes(&peer->guest,
+                     peer->input.size + peer->output.size + peer->choking + peer->set_aside);
+}
+
+/* libwebsockets then finds the socket dead, and closes it in its own time. */
+static void evict(Guest *guest) {
+    Peer *peer = OWNER_OF(guest, Peer, guest);
+    int socket = lws_get_socket_fd(peer->socket);
+    setsockopt(socket, SOL_SOCKET, SO_LINGER, &(struct linger){1, 0}, sizeof(struct linger));
+    shutdown(socket, SHUT_RDWR);
+    peer->closing = true;
+    buffer_finish(&peer->input);
+    buffer_finish(&peer->output);
+    viewer_lose(peer->viewer);
+    lws_set_timeout(peer->socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
+    lws_cancel_service(peer->peers->context);
+}
+
 /* Framed here, because lws_write takes one message a call, and a tick has many. */
 static void send_frame(Peer *peer, uint8_t kind, const char *bytes, size_t size) {
     static const char spare[LWS_PRE];
@@ -77,6 +106,7 @@ static void send_frame(Peer *peer, uint8_t kind, const char *bytes, size_t size)
     buffer_append(&peer->output, head, 2 + length_bytes);
     buffer_append(&peer->output, bytes, size);
     list_to_flush(peer);
+    take_stock(peer);
 }
 
 static void send_message(void *peer, bool binary, const char *bytes, size_t size) {
@@ -85,7 +115,13 @@ static void send_message(void *peer, bool binary, const char *bytes, size_t size
 
 static size_t backlog(void *context) {
     const Peer *peer = context;
-    return peer->choked ? peer->output.size : 0;
+    return peer->choking ? peer->output.size : 0;
+}
+
+static void set_aside(void *context, size_t bytes) {
+    Peer *peer = context;
+    peer->set_aside = bytes;
+    take_stock(peer);
 }
 
 /* The close frame is ours too: on libuv, libwebsockets 4.1 drops the socket before sending its own.
@@ -99,6 +135,8 @@ static void close_peer(void *context, int code, const char *reason) {
     buffer_append_text(&payload, reason);
     send_frame(peer, FINAL_CLOSE, payload.data, payload.size);
     buffer_finish(&payload);
+    if (peer->closing)
+        return;
     peer->closing = true;
     lws_set_timeout(peer->socket, PENDING_TIMEOUT_USER_OK, CLOSING_SECONDS);
     /* A time-out set from outside libwebsockets is not seen until it wakes. */
@@ -107,17 +145,21 @@ static void close_peer(void *context, int code, const char *reason) {
 
 /* libwebsockets keeps whatever the socket does not take, and sends it before anything else. */
 static void flush(Peer *peer) {
-    if (peer->choked)
+    if (peer->choking)
         return;
     Buffer *output = &peer->output;
-    if (output->size && lws_write(peer->socket, (uint8_t *)output->data + LWS_PRE,
-                                  output->size - LWS_PRE, LWS_WRITE_RAW) < 0)
-        close_peer(peer, CLOSE_GOING_AWAY, "");
+    size_t size = output->size ? output->size - LWS_PRE : 0;
+    peer->peers->metrics->bytes_sent += size;
+    bool failed =
+        size && lws_write(peer->socket, (uint8_t *)output->data + LWS_PRE, size, LWS_WRITE_RAW) < 0;
     if (output->capacity > KEPT_BUFFER_BYTES)
         buffer_finish(output);
     buffer_truncate(output, 0);
-    peer->choked = lws_partial_buffered(peer->socket);
-    if (peer->choked)
+    peer->choking = lws_partial_buffered(peer->socket) ? size + 1 : 0;
+    take_stock(peer);
+    if (failed)
+        close_peer(peer, CLOSE_GOING_AWAY, "");
+    else if (peer->choking)
         lws_callback_on_writable(peer->socket);
     else
         viewer_drained(peer->viewer);
@@ -131,12 +173,39 @@ void peers_flush(Peers *peers) {
 }
 
 static void on_writable(Peer *peer) {
-    peer->choked = false;
+    peer->choking = 0;
     flush(peer);
+}
+
+/* An address that sends too fast is not refused, which would take a parse too, but read slowly. */
+static void pace(Peer *peer, size_t size) {
+    Throttle *throttle = peer->peers->messages;
+    if (!throttle)
+        return;
+    Account account = {peer->address};
+    double now = monotonic_seconds();
+    throttle_spend(throttle, account, 1 + (double)size / BYTES_PER_MESSAGE, now);
+    double wait = throttle_wait(throttle, account, now);
+    /* Until then the timer is for `hello`. */
+    if (wait == 0 || peer->paused || !viewer_has_said_hello(peer->viewer))
+        return;
+    peer->paused = true;
+    lws_rx_flow_control(peer->socket, 0);
+    lws_set_timer_usecs(peer->socket, (lws_usec_t)((wait + MIN_PAUSE_SECONDS) * LWS_USEC_PER_SEC));
+    lws_cancel_service(peer->peers->context);
+}
+
+static void on_timer(Peer *peer) {
+    if (peer->paused)
+        lws_rx_flow_control(peer->socket, 1);
+    peer->paused = false;
+    viewer_hello_is_due(peer->viewer);
 }
 
 static void on_receive(Peer *peer, const char *bytes, size_t size) {
     Problem problem = {0};
+    peer->peers->metrics->bytes_received += size;
+    pace(peer, size);
     if (peer->closing)
         return;
     if (lws_frame_is_binary(peer->socket))
@@ -149,24 +218,36 @@ static void on_receive(Peer *peer, const char *bytes, size_t size) {
         return;
     }
     buffer_append(&peer->input, bytes, size);
-    if (!lws_is_final_fragment(peer->socket))
-        return;
-    viewer_receive(peer->viewer, peer->input.data, peer->input.size);
-    buffer_finish(&peer->input);
+    if (lws_is_final_fragment(peer->socket)) {
+        /* Taken out first, since an answer could get this connection evicted. */
+        Buffer message = peer->input;
+        peer->input = (Buffer){0};
+        viewer_receive(peer->viewer, message.data, message.size);
+        buffer_finish(&message);
+        guest_engage(&peer->guest, true);
+    }
+    take_stock(peer);
 }
 
+/* The path is as peers_adopt wrote it. */
 static void on_open(Peer *peer, struct lws *socket) {
     Peers *peers = lws_context_user(lws_get_context(socket));
-    char path[1 + ROOM_ID_SIZE] = "/";
+    char path[1 + sizeof(AddressText) + ROOM_ID_SIZE + 1] = "/";
     lws_hdr_copy(socket, path, sizeof path, WSI_TOKEN_GET_URI);
-    *peer = (Peer){.peers = peers, .socket = socket};
-    peer->viewer =
-        viewer_create(peers->rooms, path + 1, (Outlet){send_message, backlog, close_peer, peer});
+    char *room = path + 1;
+    *peer = (Peer){.peers = peers, .socket = socket, .guest.evict = evict};
+    address_of_forwarded(strsep(&room, "/"), &peer->address);
+    peer->viewer = viewer_create(peers->def.rooms, room ? room : "", peer->address,
+                                 (Outlet){send_message, backlog, set_aside, close_peer, peer});
     LIST_INSERT_HEAD(&peers->all, peer, link);
+    peers->metrics->websockets++;
     lws_set_timer_usecs(socket, LIMIT_HELLO_SECONDS * LWS_USEC_PER_SEC);
+    crowd_enter(peers->def.crowd, &peer->guest, peer->address);
 }
 
 static void on_close(Peer *peer) {
+    guest_leave(&peer->guest);
+    peer->peers->metrics->websockets--;
     viewer_destroy(peer->viewer);
     unlist(peer);
     LIST_REMOVE(peer, link);
@@ -189,13 +270,13 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
     else if (reason == LWS_CALLBACK_SERVER_WRITEABLE)
         on_writable(peer);
     else if (reason == LWS_CALLBACK_TIMER && peer && peer->viewer)
-        viewer_hello_is_due(peer->viewer);
+        on_timer(peer);
     else if (reason == LWS_CALLBACK_CLOSED && peer && peer->viewer)
         on_close(peer);
     return 0;
 }
 
-Peers *peers_create(uv_loop_t *loop, Rooms *rooms, Problem *problem) {
+Peers *peers_create(const PeersDef *def, Problem *problem) {
     static const struct lws_protocols protocols[] = {
         {"diecast", on_event, sizeof(Peer), .tx_packet_size = MAX_WRITE_BYTES}, {0}};
     static const lws_retry_bo_t pings = {.secs_since_valid_ping = PING_SECONDS,
@@ -203,7 +284,10 @@ Peers *peers_create(uv_loop_t *loop, Rooms *rooms, Problem *problem) {
     /* It logs an error for every socket that it adopts. */
     lws_set_log_level(0, NULL);
     Peers *peers = ALLOC(Peers, 1);
-    *peers = (Peers){.rooms = rooms, .loops = {loop}};
+    *peers = (Peers){*def, rooms_metrics(def->rooms), .loops = {def->loop}};
+    if (def->limits_rates)
+        peers->messages =
+            throttle_create((RateLimit){LIMIT_MESSAGES_PER_SECOND, LIMIT_MESSAGE_BURST});
     struct lws_context_creation_info info = {
         .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
                    LWS_SERVER_OPTION_VALIDATE_UTF8 | LWS_SERVER_OPTION_UV_NO_SIGSEGV_SIGFPE_SPIN,
@@ -227,20 +311,19 @@ Peers *peers_create(uv_loop_t *loop, Rooms *rooms, Problem *problem) {
 }
 
 /* The request is written afresh, so that libwebsockets' own HTTP parser sees nothing unusual. */
-void peers_adopt(Peers *peers, int socket, const char *room, const char *key,
-                 const Buffer *unread) {
-    setsockopt(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){UNSENT_BYTES}, sizeof(int));
+void peers_adopt(Peers *peers, const Upgrade *upgrade) {
+    const char *room = upgrade->room;
     bool is_plain =
         strlen(room) < ROOM_ID_SIZE && !room[strspn(room, "0123456789"
                                                           "abcdefghijklmnopqrstuvwxyz")];
     Buffer request = {0};
     buffer_format(
         &request,
-        "GET /%s HTTP/1.1\r\nHost: diecast\r\nConnection: Upgrade\r\n"
+        "GET /%s/%s HTTP/1.1\r\nHost: diecast\r\nConnection: Upgrade\r\n"
         "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: %s\r\n\r\n",
-        is_plain ? room : "", key);
-    buffer_append(&request, unread->data, unread->size);
-    lws_adopt_socket_vhost_readbuf(peers->vhost, socket, request.data, request.size);
+        address_text(upgrade->address).text, is_plain ? room : "", upgrade->key);
+    buffer_append(&request, upgrade->unread->data, upgrade->unread->size);
+    lws_adopt_socket_vhost_readbuf(peers->vhost, upgrade->socket, request.data, request.size);
     lws_cancel_service(peers->context);
     buffer_finish(&request);
 }
@@ -264,5 +347,6 @@ void peers_stop(Peers *peers) {
 void peers_destroy(Peers *peers) {
     if (peers->context)
         lws_context_destroy(peers->context);
+    throttle_destroy(peers->messages);
     free(peers);
 }

@@ -4,16 +4,32 @@
 
 #include <uv.h>
 
+#include "crowd.h"
 #include "rooms.h"
 
 typedef struct Peers Peers;
 
-/* NULL if libwebsockets cannot start. */
-Peers *peers_create(uv_loop_t *loop, Rooms *rooms, Problem *problem);
+typedef struct {
+    uv_loop_t *loop;
+    Rooms *rooms;
+    Crowd *crowd;
+    bool limits_rates;
+} PeersDef;
 
-/* Takes over a socket whose request asked for a WebSocket to `room`, with that Sec-WebSocket-Key.
- * `unread` is what came after the request. */
-void peers_adopt(Peers *peers, int socket, const char *room, const char *key, const Buffer *unread);
+/* NULL if libwebsockets cannot start. */
+Peers *peers_create(const PeersDef *def, Problem *problem);
+
+/* A socket whose request asked for a WebSocket. */
+typedef struct {
+    int socket;
+    Address address;
+    const char *room;
+    const char *key;      /* its Sec-WebSocket-Key */
+    const Buffer *unread; /* what came after the request */
+} Upgrade;
+
+/* Takes over the socket. */
+void peers_adopt(Peers *peers, const Upgrade *upgrade);
 
 /* Writes all that was sent since the last call: one system call for each connection. */
 void peers_flush(Peers *peers);

@@ -7,8 +7,10 @@
 
 #include "alloc.h"
 #include "api_limits.h"
+#include "exposition.h"
 #include "json_get.h"
 #include "json_out.h"
+#include "log.h"
 #include "monotonic.h"
 #include "query.h"
 
@@ -41,7 +43,9 @@ typedef struct {
 } Route;
 
 static void refuse(Request *request, const Reply *reply, const char *allowed) {
+    const Api *api = request->context;
     ProblemCode code = reply->problem->code;
+    rooms_metrics(api->rooms)->refusals[code]++;
     Buffer body = {0};
     json_open(&body, NULL, '{');
     reply_write_error(&body, reply);
@@ -71,9 +75,17 @@ static void respond(void *request, const Reply *reply) {
 
 /* False if that refused the request. */
 static bool pass_throttle(Request *request, Throttle *throttle, const char *what) {
-    double wait = throttle ? throttle_take(throttle, request->address, monotonic_seconds()) : 0;
-    if (wait == 0)
+    if (!throttle)
         return true;
+    Account account = {request->address};
+    double wait = throttle_wait(throttle, account, request->arrived);
+    if (wait == 0) {
+        throttle_spend(throttle, account, 1, request->arrived);
+        return true;
+    }
+    if (rate_is_news(&((Api *)request->context)->complaints, request->arrived))
+        log_line(LOG_WARNING, "%s is past the limit on %s", address_text(request->address).text,
+                 what);
     Problem problem;
     problem_set(&problem, PROBLEM_RATE_LIMITED,
                 "this address is past the limit on %s (see /v1/info): wait for Retry-After", what);
@@ -81,11 +93,16 @@ static bool pass_throttle(Request *request, Throttle *throttle, const char *what
     return false;
 }
 
+static void refund(const Request *request, Throttle *throttle) {
+    if (throttle)
+        throttle_spend(throttle, (Account){request->address}, -1, monotonic_seconds());
+}
+
 static void respond_to_new_room(void *context, const Reply *reply) {
     Request *request = context;
     const Api *api = request->context;
-    if (reply->problem && api->new_rooms)
-        throttle_refund(api->new_rooms, request->address);
+    if (reply->problem)
+        refund(request, api->new_rooms);
     respond(request, reply);
 }
 
@@ -140,9 +157,19 @@ static void serve_websocket(Request *request, Ask *ask) {
     Buffer unread = {0};
     int socket = http_hand_over(request, &unread);
     if (socket >= 0)
-        peers_adopt(api->peers, socket, ask->room, request->headers[HEADER_WEBSOCKET_KEY].data,
-                    &unread);
+        peers_adopt(api->peers, &(Upgrade){socket, request->address, ask->room,
+                                           request->headers[HEADER_WEBSOCKET_KEY].data, &unread});
     buffer_finish(&unread);
+}
+
+static void serve_metrics(Request *request, Ask *ask) {
+    (void)ask;
+    const Api *api = request->context;
+    Buffer text = {0};
+    exposition_write(&text, rooms_metrics(api->rooms), crowd_counts(api->crowd),
+                     rooms_stored_count(api->rooms));
+    http_respond(request, &(Response){STATUS_OK, EXPOSITION_TYPE, NULL, text.data, text.size});
+    buffer_finish(&text);
 }
 
 static const char *const roll_parameters[] = {"notation", "seed", NULL};
@@ -169,6 +196,7 @@ static const Route routes[] = {
     {"POST", "/v1/rooms", .serve = serve_new_room},
     {"GET", "/v1/receipts/{id}", rooms_receipt},
     {"GET", "/r/{room}", rooms_invitation},
+    {"GET", "/metrics", .serve = serve_metrics},
     {"GET", "/v1/info", .document = DOCUMENT_INFO},
     {"GET", "/v1/shapes", .document = DOCUMENT_SHAPES},
     {"GET", "/v1/openapi.json", .document = DOCUMENT_OPENAPI},
@@ -244,6 +272,7 @@ static void follow(Request *request, const Route *route, const char *path, const
     }
     Ask ask = {
         .caller = {respond, request},
+        .address = request->address,
         .room = parts->room,
         .token = bearer_token(request),
         .key = request->headers[HEADER_IDEMPOTENCY_KEY].data,
@@ -298,6 +327,38 @@ static const char *path_of(const char *target) {
     return host ? strchrnul(host + strlen("://"), '/') : target;
 }
 
+static const Route *route_of(const Request *request, const char *path, Parts *parts) {
+    for (const Route *route = routes; route < routes + COUNT_OF(routes); route++)
+        if (strcmp(route->method, request->method) == 0 && path_fits(route->path, path, parts))
+            return route;
+    return NULL;
+}
+
+static void allow_mesh(void *context, const Reply *reply) {
+    Request *request = context;
+    if (reply->problem) {
+        refuse(request, reply, NULL);
+        return;
+    }
+    /* It is counted again once it is whole. */
+    refund(request, ((const Api *)request->context)->requests);
+    http_allow_body(request, LIMIT_MESH_BODY_BYTES);
+}
+
+/* Only a member's command can hold a mesh, and no more is read until the token proves good. */
+void routes_size_up(Request *request) {
+    const Api *api = request->context;
+    Parts parts;
+    const Route *route = route_of(request, path_of(buffer_text(&request->target)), &parts);
+    if (!route || route->ask != rooms_command)
+        http_allow_body(request, LIMIT_BODY_BYTES);
+    else if (pass_throttle(request, api->requests, "requests a second"))
+        rooms_vouch(api->rooms, &(Ask){.caller = {allow_mesh, request},
+                                       .address = request->address,
+                                       .room = parts.room,
+                                       .token = bearer_token(request)});
+}
+
 void routes_handle(Request *request) {
     const Api *api = request->context;
     if (request->problem) {
@@ -308,11 +369,9 @@ void routes_handle(Request *request) {
         return;
     const char *path = path_of(buffer_text(&request->target));
     Parts parts;
-    for (const Route *route = routes; route < routes + COUNT_OF(routes); route++) {
-        if (strcmp(route->method, request->method) == 0 && path_fits(route->path, path, &parts)) {
-            follow(request, route, path, &parts);
-            return;
-        }
-    }
-    offer_methods(request, path);
+    const Route *route = route_of(request, path, &parts);
+    if (route)
+        follow(request, route, path, &parts);
+    else
+        offer_methods(request, path);
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "alloc.h"
 #include "api_limits.h"
@@ -17,10 +18,20 @@
 #define SECONDS_PER_HOUR 3600.0
 #define MILLISECONDS_PER_SECOND 1000
 
-/* After a signal: how long throws may go on, how long clients are waited for, and how often to
- * look. */
+/* Descriptors that are not for connections: the store's, libuv's, and those still closing. */
+#define RESERVED_FILES 48
+#define MIN_CONNECTIONS 8
+
+/* In the buffers of all connections together. */
+#define MAX_BUFFERED_BYTES ((size_t)128 << 20)
+
+#define BYTES_PER_MEGABYTE ((int64_t)1 << 20)
+
+/* After a signal: how long throws may go on, how long clients are waited for, when to leave even
+ * though a thread is still busy, and how often to look. */
 #define FINISH_SECONDS 2.5
 #define LEAVE_SECONDS 3.5
+#define ABANDON_SECONDS 4.5
 #define STOPPING_POLL_SECONDS 0.005
 
 static const int stop_signals[] = {SIGINT, SIGTERM};
@@ -40,6 +51,7 @@ typedef struct {
     DiceBag *bag;
     Listener *listener;
     char *base_url;
+    Metrics metrics;
     Api api;
 } Server;
 
@@ -74,10 +86,15 @@ static void go_on_stopping(Server *server) {
     double waited = monotonic_seconds() - server->stopped_at;
     rooms_stop(server->api.rooms, waited > FINISH_SECONDS);
     listener_stop(server->listener, waited > LEAVE_SECONDS);
-    if (rooms_are_busy(server->api.rooms))
-        return;
-    peers_dismiss(server->api.peers);
-    if (listener_is_empty(server->listener) &&
+    bool busy = rooms_are_busy(server->api.rooms);
+    if (busy && waited > ABANDON_SECONDS) {
+        /* Whatever was answered is on disk, and a transaction cut short leaves no trace. */
+        log_line(LOG_WARNING, "stopped with work unfinished: a table may have lost its last moves");
+        _exit(EXIT_SUCCESS);
+    }
+    if (!busy || waited > LEAVE_SECONDS)
+        peers_dismiss(server->api.peers);
+    if (!busy && listener_is_empty(server->listener) &&
         (peers_are_gone(server->api.peers) || waited > LEAVE_SECONDS))
         uv_stop(&server->loop);
 }
@@ -149,9 +166,12 @@ static void start_api(Server *server, const ServerDef *def) {
         .thread_count = def->thread_count,
         .limits_rates = def->rate > 0,
         .clock = {read_seconds, read_time_of_day},
+        .metrics = &server->metrics,
+        .create_token = def->create_token,
+        .max_rooms = def->max_rooms,
+        .room_quota_bytes = def->room_quota_megabytes * BYTES_PER_MEGABYTE,
     });
-    documents_init(&server->api.documents, dice_bag_shapes(server->bag), server->key.text,
-                   def->rate);
+    documents_init(&server->api.documents, dice_bag_shapes(server->bag), server->key.text, def);
     if (def->rate > 0) {
         server->api.requests = throttle_create((RateLimit){def->rate, def->rate});
         server->api.new_rooms = throttle_create(
@@ -166,12 +186,27 @@ static bool start(Server *server, const ServerDef *def, Problem *problem) {
     if (!server->store || !key_file_load(def->data_folder, secret, problem))
         return false;
     receipt_key_from_seed(&server->key, secret);
-    server->listener = listener_create(
-        &(ListenerDef){&server->loop, def->host, def->port, routes_handle, &server->api}, problem);
+    int max_connections = def->max_open_files - RESERVED_FILES;
+    server->api.crowd =
+        crowd_create(max_connections > MIN_CONNECTIONS ? (size_t)max_connections : MIN_CONNECTIONS,
+                     MAX_BUFFERED_BYTES);
+    ListenerDef listening = {
+        .loop = &server->loop,
+        .host = def->host,
+        .port = def->port,
+        .trusts_proxy = def->trusts_proxy,
+        .crowd = server->api.crowd,
+        .metrics = &server->metrics,
+        .handle = routes_handle,
+        .size_up = routes_size_up,
+        .context = &server->api,
+    };
+    server->listener = listener_create(&listening, problem);
     if (!server->listener)
         return false;
     start_api(server, def);
-    server->api.peers = peers_create(&server->loop, server->api.rooms, problem);
+    server->api.peers = peers_create(
+        &(PeersDef){&server->loop, server->api.rooms, server->api.crowd, def->rate > 0}, problem);
     if (!server->api.peers)
         return false;
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
@@ -231,6 +266,8 @@ static void finish(Server *server) {
     uv_loop_close(&server->loop);
 
     mailbox_destroy(server->mailbox);
+    if (api->crowd)
+        crowd_destroy(api->crowd);
     throttle_destroy(api->requests);
     throttle_destroy(api->new_rooms);
     documents_finish(&api->documents);
@@ -246,5 +283,7 @@ bool server_run(const ServerDef *def, Problem *problem) {
     if (started)
         uv_run(&server.loop, UV_RUN_DEFAULT);
     finish(&server);
+    if (started)
+        log_line(LOG_INFO, "stopped");
     return started;
 }

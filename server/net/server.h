@@ -10,6 +10,11 @@ typedef struct {
     const char *public_url; /* or NULL */
     int thread_count;
     int rate; /* requests a second from one address; 0 turns every rate limit off */
+    bool trusts_proxy;
+    const char *create_token; /* or NULL */
+    int max_rooms;            /* 0 for no limit */
+    int room_quota_megabytes; /* likewise */
+    int max_open_files;
 } ServerDef;
 
 /* Prints the address on stdout once it is ready. False if it could not start. */

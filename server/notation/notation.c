@@ -63,6 +63,13 @@ bool notation_is_secret(const Notation *notation) {
     return notation->secret;
 }
 
+int notation_dice_written(const Notation *notation) {
+    int dice = 0;
+    for (int i = 0; i < notation->node_count; i++)
+        dice += notation->nodes[i].count * expression_runs(notation);
+    return dice;
+}
+
 size_t notation_warning_count(const Notation *notation) {
     size_t count = 0;
     for (int i = 0; i < WARNING_COUNT; i++)

@@ -32,6 +32,9 @@ const char *notation_comment(const Notation *notation);
 /* Whether it, or a macro in it, began with /gmroll or /gr. */
 bool notation_is_secret(const Notation *notation);
 
+/* Before any is rerolled or explodes. */
+int notation_dice_written(const Notation *notation);
+
 size_t notation_warning_count(const Notation *notation);
 const char *notation_warning(const Notation *notation, size_t index);
 

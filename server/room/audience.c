@@ -4,10 +4,10 @@
 
 #include "alloc.h"
 #include "api_limits.h"
+#include "grips.h"
 #include "json_out.h"
 #include "log.h"
 #include "objects.h"
-#include "room_table.h"
 
 /* With this much waiting a viewer skips frames; with this much it is cut off, and can resume. */
 #define SLOW_BYTES ((size_t)32 << 10)
@@ -48,21 +48,28 @@ bool viewer_is_slow(const Viewer *viewer) {
     return viewer->closed || backlog(viewer) > SLOW_BYTES;
 }
 
+void viewer_lose(Viewer *viewer) {
+    viewer->closed = true;
+    buffer_finish(&viewer->held);
+}
+
 void viewer_close(Viewer *viewer, int code, const char *reason) {
     if (!viewer->closed)
         viewer->outlet.close(viewer->outlet.context, code, reason);
-    viewer->closed = true;
-    buffer_finish(&viewer->held);
+    viewer_lose(viewer);
 }
 
 void viewer_send(Viewer *viewer, bool binary, const Buffer *message) {
     if (viewer->closed)
         return;
     if (backlog(viewer) > CUT_OFF_BYTES) {
-        log_line(LOG_WARNING, "cut off a connection that was not reading");
+        if (rate_is_news(&viewer->rooms->cut_off_news, rooms_now(viewer->rooms)))
+            log_line(LOG_WARNING, "cut off a connection from %s that was not reading",
+                     address_text(viewer->address).text);
         viewer_close(viewer, CLOSE_TRY_LATER, "too far behind: reconnect with \"after\"");
     } else if (viewer->history_sent < viewer->history_end) {
         messages_append(&viewer->held, binary, message);
+        viewer->outlet.set_aside(viewer->outlet.context, viewer->held.size);
     } else {
         viewer->outlet.send(viewer->outlet.context, binary, message->data, message->size);
     }
@@ -98,11 +105,8 @@ void audience_remove(Viewer *viewer) {
         buffer_finish(&member->look);
         announce_presence(viewer, false);
     }
-    if (member->hand_viewer == viewer || member->connections == 0) {
-        member->hand_viewer = NULL;
-        member->hand_dropped = true;
-        table_review_hands(room);
-    }
+    if (member->hand_viewer == viewer || member->connections == 0)
+        grips_drop(room, member);
     member_release(member);
     room_release(room);
     viewer->room = NULL;

@@ -22,6 +22,7 @@ typedef struct {
 struct Viewer {
     Rooms *rooms;
     Outlet outlet;
+    Address address;
     int holds; /* the connection's, and one for each task: it is freed at 0 */
     bool closed;
     char *room_id;

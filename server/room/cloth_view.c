@@ -46,6 +46,18 @@ void cloth_view_update(ClothView *view, const Table *table, bool saved) {
     *view = next;
 }
 
+ClothView cloth_view_copy(const ClothView *view, int64_t after, int64_t last) {
+    ClothView copy = {0};
+    size_t capacity = 0;
+    for (size_t i = 0; i < view->count; i++) {
+        const ShownCloth *cloth = &view->cloths[i];
+        if (cloth->id > after && cloth->id <= last)
+            APPEND(copy.cloths, copy.count, capacity,
+                   (ShownCloth){cloth->id, .sheet = sheet_copy(&cloth->sheet)});
+    }
+    return copy;
+}
+
 void cloth_view_finish(ClothView *view) {
     for (size_t i = 0; i < view->count; i++) {
         sheet_finish(&view->cloths[i].sheet);

@@ -20,6 +20,10 @@ typedef struct {
 
 /* `saved` says that every cloth of the table has just been stored. */
 void cloth_view_update(ClothView *view, const Table *table, bool saved);
+
+/* A copy, for another thread, of the sheets whose ids are above `after` and up to `last`. */
+ClothView cloth_view_copy(const ClothView *view, int64_t after, int64_t last);
+
 void cloth_view_finish(ClothView *view);
 
 const ShownCloth *cloth_view_find(const ClothView *view, uint32_t id); /* or NULL */

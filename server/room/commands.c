@@ -3,14 +3,20 @@
 #include <string.h>
 
 #include "alloc.h"
+#include "bounds.h"
 #include "fingerprint.h"
 #include "game.h"
 #include "json_in.h"
+#include "outline.h"
 #include "room_table.h"
 #include "text.h"
 
 /* How much of one member's commands may wait, counting each with its task. */
 #define MAX_WAITING_BYTES ((size_t)2 << 20)
+
+/* A triangle that shares no corner has 3 indices, 9 coordinates and 6 UVs. Half as much again is
+ * left for the intake to refuse, which can say more exactly what is wrong. */
+#define MAX_MESH_VALUES (LIMIT_SOLID_TRIANGLES * 18 * 3 / 2)
 
 typedef struct {
     const char *type;
@@ -70,6 +76,37 @@ static void refuse_type(Task *task) {
     buffer_finish(&known);
 }
 
+static bool check_rate(Task *task, Rate rate, RateLimit limit, const char *what) {
+    double wait = rate_wait(rate, limit, rooms_now(task->rooms));
+    if (wait == 0 || !task->rooms->def.limits_rates)
+        return true;
+    task->retry_seconds = wait;
+    return REFUSE(&task->problem, PROBLEM_RATE_LIMITED,
+                  "a member may send %.0f %s a second, in bursts of %.0f: slow down",
+                  limit.per_second, what, limit.burst);
+}
+
+/* Letting go is never refused. */
+static bool may_gesture(Task *task, const char *type) {
+    RateLimit limit = {LIMIT_GESTURES_PER_SECOND, 2 * LIMIT_GESTURES_PER_SECOND};
+    if (strcmp(type, "release") != 0 &&
+        !check_rate(task, task->member->gestures, limit, "gestures"))
+        return false;
+    rate_spend(&task->member->gestures, limit, rooms_now(task->rooms));
+    return true;
+}
+
+static bool may_store(Task *task, const char *type) {
+    static const char *const tidying[] = {"remove",        "clear",    "release", "macro.delete",
+                                          "player.remove", "room.set", "game.end"};
+    bool tidies = false;
+    for (size_t i = 0; i < COUNT_OF(tidying) && type; i++)
+        tidies |= strcmp(type, tidying[i]) == 0;
+    RateLimit limit = {LIMIT_COMMANDS_PER_SECOND, LIMIT_COMMAND_BURST};
+    return check_rate(task, task->member->commands, limit, "commands") &&
+           bounds_check_quota(task, tidies);
+}
+
 static void start(Task *task) {
     const CommandRow *row = row_of(task);
     const TableCommand *on_table = table_command_of(task);
@@ -78,17 +115,11 @@ static void start(Task *task) {
         cJSON_DeleteItemFromObjectCaseSensitive(task->body, "type");
     if (!task_read_body(task, fields))
         return;
-    bool is_stored = on_table ? !on_table->is_gesture || task->ask.key : !row->is_fleeting;
-    RateLimit limit = {LIMIT_COMMANDS_PER_SECOND, LIMIT_COMMAND_BURST};
-    double wait = rate_wait(task->member->commands, limit, rooms_now(task->rooms));
-    if (wait > 0 && task->rooms->def.limits_rates && is_stored) {
-        task->retry_seconds = wait;
-        TASK_REFUSE(task, PROBLEM_RATE_LIMITED,
-                    "a member may send %d commands a second, in bursts of %d: slow down",
-                    LIMIT_COMMANDS_PER_SECOND, LIMIT_COMMAND_BURST);
-        return;
-    }
-    if (on_table)
+    const char *type = on_table ? on_table->type : row->type;
+    bool is_gesture = on_table && on_table->is_gesture && !task->ask.key;
+    if (is_gesture ? !may_gesture(task, type) : !row->is_fleeting && !may_store(task, type))
+        task_fail(task);
+    else if (on_table)
         table_run_command(task, on_table);
     else
         row->command->start(task);
@@ -139,11 +170,6 @@ static void look_for_answer(Task *task) {
     task_read(task, find_answer, repeat_or_start);
 }
 
-/* Too long to work through on the rooms' thread. */
-static bool is_large(const Task *task) {
-    return task->ask.body_size > LIMIT_BODY_BYTES;
-}
-
 static void check_key(Task *task) {
     if (!task->ask.key) {
         check_role(task);
@@ -152,7 +178,7 @@ static void check_key(Task *task) {
     AnswerRecord *answer = &task->change.answer;
     answer->key = task->ask.key;
     memcpy(answer->player, task->member->record.id, PLAYER_ID_SIZE);
-    if (is_large(task)) {
+    if (task_is_large(task)) {
         task_simulate(task, take_fingerprint, look_for_answer);
         return;
     }
@@ -178,18 +204,16 @@ static bool key_is_good(const char *key, Problem *problem) {
     return text_check_line(key, "the idempotency key", LIMIT_KEY_CHARACTERS, problem);
 }
 
-static void line_up(Task *task) {
+static void line_up(Task *task, Step next) {
     Member *member = task->member;
-    if (task->ask.key && !key_is_good(task->ask.key, &task->problem)) {
-        task_fail(task);
-    } else if (member->waiting_bytes > MAX_WAITING_BYTES) {
+    if (member->waiting_bytes > MAX_WAITING_BYTES) {
         TASK_REFUSE(task, PROBLEM_UNAVAILABLE,
                     "too many of your commands are waiting: wait for their answers");
-    } else {
-        task->waiting_bytes = sizeof *task + task->ask.body_size;
-        member->waiting_bytes += task->waiting_bytes;
-        task_enter(task, &member->gate, await_roll);
+        return;
     }
+    task->waiting_bytes = sizeof *task + task->ask.body_size;
+    member->waiting_bytes += task->waiting_bytes;
+    task_enter(task, &member->gate, next);
 }
 
 /* Takes out the fields that belong to the sending of a command, and not to the command. */
@@ -205,7 +229,7 @@ static bool unwrap(Task *task) {
         task->ask.key = alloc_string(key);
     cJSON_DeleteItemFromObjectCaseSensitive(task->body, "key");
     cJSON_DeleteItemFromObjectCaseSensitive(task->body, "ref");
-    return true;
+    return !task->ask.key || key_is_good(task->ask.key, &task->problem);
 }
 
 static void refuse_length(Problem *problem) {
@@ -226,7 +250,7 @@ bool command_may_be_so_long(const char *text, size_t size, Problem *problem) {
 static void dispatch(Task *task) {
     if (!task_read_body(task, NULL))
         return;
-    if (is_large(task) && !cJSON_IsObject(json_get(task->body, "mesh"))) {
+    if (task_is_large(task) && !cJSON_IsObject(json_get(task->body, "mesh"))) {
         refuse_length(&task->problem);
         task_fail(task);
         return;
@@ -238,20 +262,59 @@ static void dispatch(Task *task) {
         task_fail(task);
     else if (row->is_fleeting)
         check_role(task);
+    else if (task->member->gate.holder == task)
+        await_roll(task);
     else
-        line_up(task);
+        line_up(task, await_roll);
 }
 
-static bool parse_body(Task *task) {
+/* A large command takes its place among its sender's first. Then, on a worker, its values are
+ * counted, and only if there is memory for so many is it parsed. */
+
+static bool count_values(Task *task) {
     const Ask *ask = &task->ask;
-    if (command_may_be_so_long(ask->body, ask->body_size, &task->problem))
-        task->body = json_parse(ask->body, ask->body_size, &task->problem);
+    if (!command_may_be_so_long(ask->body, ask->body_size, &task->problem))
+        return true;
+    task->value_count = outline_value_count(ask->body, ask->body_size);
+    if (task->value_count > MAX_MESH_VALUES)
+        problem_set(&task->problem, PROBLEM_OVER_LIMIT,
+                    "the mesh has more numbers than the limit of %d triangles could use: "
+                    "simplify it",
+                    LIMIT_SOLID_TRIANGLES);
     return true;
 }
 
+static bool parse_large(Task *task) {
+    task->body = json_parse(task->ask.body, task->ask.body_size, &task->problem);
+    return true;
+}
+
+static void dispatch_large(Task *task) {
+    task_leave(task, &task->room->bulk);
+    dispatch(task);
+}
+
+static void make_room_for_values(Task *task) {
+    if (bounds_charge(task, bounds_tree_bytes(task->value_count)))
+        task_simulate(task, parse_large, dispatch_large);
+    else
+        task_fail(task);
+}
+
+static void measure_large(Task *task) {
+    if (!task->rooms->hurrying || refuse_while_stopping(&task->problem))
+        task_simulate(task, count_values, make_room_for_values);
+    else
+        task_fail(task);
+}
+
+static void await_turn_to_parse(Task *task) {
+    task_enter(task, &task->room->bulk, measure_large);
+}
+
 static void receive_command(Task *task) {
-    if (!task->body && is_large(task))
-        task_simulate(task, parse_body, dispatch);
+    if (task_is_large(task))
+        line_up(task, await_turn_to_parse);
     else
         dispatch(task);
 }
@@ -271,7 +334,7 @@ static void receive_roll(Task *task) {
     alloc_checked(cJSON_AddStringToObject(task->body, "type", "roll"));
     task->change.answer.status = STATUS_CREATED;
     if (unwrap(task))
-        line_up(task);
+        line_up(task, await_roll);
     else
         task_fail(task);
 }

@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "alloc.h"
+#include "bounds.h"
 #include "commands.h"
+#include "guesses.h"
 #include "json_out.h"
 #include "log.h"
 #include "objects.h"
@@ -14,6 +16,9 @@
 #define DEFAULT_GM_NAME "GM"
 #define DEFAULT_GUEST_NAME "Guest"
 #define WATCHER_COLOR 0x9aa0a6
+
+/* How many of those joining one room may wait for their password to be tried. */
+#define MAX_WAITING_GUESSES 256
 
 /* One for each tray, far apart in hue. */
 static const uint32_t seat_colors[TRAY_COUNT] = {0xd64541, 0x3b7dd8, 0x3fa55b, 0xe8b030,
@@ -96,6 +101,28 @@ static void draw_room(Task *task) {
     task_enter(task, &task->room->turn, plan_room);
 }
 
+static bool check_create_token(Task *task) {
+    const char *needed = task->rooms->def.create_token, *given = task->ask.token;
+    if (!needed)
+        return true;
+    if (given) {
+        if (!guess_is_allowed(task))
+            return false;
+        /* Only hashes are compared, so the time taken tells nothing of the token. */
+        uint8_t needed_hash[HASH_SIZE], given_hash[HASH_SIZE];
+        token_hash(needed_hash, needed);
+        token_hash(given_hash, given);
+        if (sodium_memcmp(needed_hash, given_hash, HASH_SIZE) == 0)
+            return true;
+        guess_count_wrong(task);
+    }
+    task->needs = "create_token";
+    return REFUSE(&task->problem, PROBLEM_UNAUTHORIZED, "%s",
+                  given ? "that is not this server's create token"
+                        : "making a room here needs the host's create token, sent as "
+                          "\"Authorization: Bearer TOKEN\"");
+}
+
 static void receive_make(Task *task) {
     static const Field fields[] = {
         {"name", FIELD_NAME, .limit = LIMIT_NAME_CHARACTERS},
@@ -103,7 +130,9 @@ static void receive_make(Task *task) {
         {"password", FIELD_LINE, .limit = LIMIT_PASSWORD_CHARACTERS},
         {0},
     };
-    if (task_read_body(task, fields))
+    if (!check_create_token(task) || !bounds_reserve_room(task))
+        task_fail(task);
+    else if (task_read_body(task, fields))
         task_hash_new_password(task, draw_room);
 }
 
@@ -113,8 +142,8 @@ void rooms_make(Rooms *rooms, const Ask *ask) {
 
 static bool match_password(Task *task) {
     if (!password_matches(task->password_hash, json_get_text(task->body, "password", ""))) {
-        task->needs = "password";
-        problem_set(&task->problem, PROBLEM_UNAUTHORIZED, "that is not this room's password");
+        free(task->password_hash);
+        task->password_hash = NULL;
     }
     return true;
 }
@@ -123,6 +152,35 @@ static void admit(Task *task);
 
 static void await_turn_to_join(Task *task) {
     task_enter(task, &task->room->turn, admit);
+}
+
+static void judge_password(Task *task) {
+    if (task->password_hash) {
+        task_leave(task, &task->room->guessing);
+        await_turn_to_join(task);
+        return;
+    }
+    guess_count_wrong(task);
+    task->needs = "password";
+    TASK_REFUSE(task, PROBLEM_UNAUTHORIZED, "that is not this room's password");
+}
+
+static void try_password(Task *task) {
+    if (guess_is_allowed(task))
+        task_hash(task, match_password, judge_password);
+    else
+        task_fail(task);
+}
+
+static void await_turn_to_guess(Task *task) {
+    Gate *guessing = &task->room->guessing;
+    if (!guess_is_allowed(task))
+        task_fail(task);
+    else if (guessing->waiting.count >= MAX_WAITING_GUESSES)
+        TASK_REFUSE(task, PROBLEM_UNAVAILABLE,
+                    "too many passwords are waiting: try again in a moment");
+    else
+        task_enter(task, guessing, try_password);
 }
 
 /* The password is checked outside the turn, so this is tried again if it changed meanwhile. */
@@ -139,7 +197,9 @@ static void admit(Task *task) {
         free(task->password_hash);
         task->password_hash = alloc_string(room->password_hash);
         task_leave(task, &task->room->turn);
-        task_hash(task, match_password, await_turn_to_join);
+        await_turn_to_guess(task);
+    } else if (!bounds_check_quota(task, false)) {
+        task_fail(task);
     } else if (plan_newcomer(task, json_get_text(task->body, "name", DEFAULT_GUEST_NAME),
                              (Role)field_choice(task->body, "role", role_names, ROLE_PLAYER),
                              NULL)) {

@@ -1,7 +1,9 @@
 room_lib = static_library(
   'room',
   files(
+    'address.c',
     'audience.c',
+    'bounds.c',
     'channel.c',
     'cloth_view.c',
     'command_game.c',
@@ -16,8 +18,12 @@ room_lib = static_library(
     'command_talk.c',
     'commands.c',
     'fingerprint.c',
+    'grips.c',
+    'guesses.c',
     'joining.c',
+    'metrics.c',
     'objects.c',
+    'outline.c',
     'outside_roll.c',
     'queries.c',
     'room.c',
@@ -29,6 +35,7 @@ room_lib = static_library(
     'table_show.c',
     'table_work.c',
     'task.c',
+    'throttle.c',
     'trays.c',
     'viewer.c',
   ),
@@ -37,5 +44,5 @@ room_lib = static_library(
 room = declare_dependency(
   link_with: room_lib,
   include_directories: '.',
-  dependencies: [games, proto, roll, store, tabletop],
+  dependencies: [games, proto, roll, sodium, store, tabletop],
 )

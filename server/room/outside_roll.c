@@ -44,6 +44,11 @@ static bool advance(Task *task) {
     return true;
 }
 
+static void answer(Task *task) {
+    task->rooms->def.metrics->rolls[ROLLED_OUTSIDE]++;
+    task_answer(task);
+}
+
 static void receive(Task *task) {
     static const Field fields[] = {{"notation", FIELD_TEXT, true}, {"seed", FIELD_TEXT}, {0}};
     if (!task_read_body(task, fields))
@@ -57,7 +62,7 @@ static void receive(Task *task) {
     OutsideRoll *self = task->state = ALLOC(OutsideRoll, 1);
     task->release = release;
     self->sealed.notation = notation;
-    task_throw(task, advance, task_answer);
+    task_throw_outside(task, notation_dice_written(notation), advance, answer);
 }
 
 void rooms_roll_outside(Rooms *rooms, const Ask *ask) {

@@ -31,6 +31,10 @@ void rooms_describe(Rooms *rooms, const Ask *ask) {
     task_start_as_member(rooms, ask, ROLE_WATCHER, describe);
 }
 
+void rooms_vouch(Rooms *rooms, const Ask *ask) {
+    task_start_as_member(rooms, ask, ROLE_WATCHER, task_answer);
+}
+
 static void invite(Task *task) {
     Place place = place_of(task->room);
     buffer_format(task_out(task),
@@ -91,8 +95,12 @@ static void query_rolls(Task *task, Database *database) {
     close_page(task->state);
 }
 
-static void list_rolls(Task *task) {
+static void read_rolls(Task *task) {
     read_page(task, task->room->last_n, query_rolls);
+}
+
+static void list_rolls(Task *task) {
+    task_enter(task, &task->room->bulk, read_rolls);
 }
 
 void rooms_list_rolls(Rooms *rooms, const Ask *ask) {
@@ -129,8 +137,12 @@ static void query_events(Task *task, Database *database) {
     close_page(task->state);
 }
 
-static void list_events(Task *task) {
+static void read_events(Task *task) {
     read_page(task, task->room->last_seq, query_events);
+}
+
+static void list_events(Task *task) {
+    task_enter(task, &task->room->bulk, read_events);
 }
 
 void rooms_list_events(Rooms *rooms, const Ask *ask) {

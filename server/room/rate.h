@@ -1,6 +1,10 @@
 /* Rate limits. All that is kept for one is the time by which it will have its whole burst again. */
 #pragma once
 
+#include <stdbool.h>
+
+#define NEWS_SECONDS 60.0
+
 typedef struct {
     double per_second;
     double burst;
@@ -18,10 +22,18 @@ static inline double rate_wait(Rate rate, RateLimit limit, double now) {
     return wait * limit.per_second > 1e-3 ? wait : 0;
 }
 
-static inline void rate_spend(Rate *rate, RateLimit limit, double now) {
-    rate->rested_at = (rate->rested_at > now ? rate->rested_at : now) + 1 / limit.per_second;
+static inline void rate_spend_many(Rate *rate, RateLimit limit, double count, double now) {
+    rate->rested_at = (rate->rested_at > now ? rate->rested_at : now) + count / limit.per_second;
 }
 
-static inline void rate_refund(Rate *rate, RateLimit limit) {
-    rate->rested_at -= 1 / limit.per_second;
+static inline void rate_spend(Rate *rate, RateLimit limit, double now) {
+    rate_spend_many(rate, limit, 1, now);
+}
+
+/* For a log line that others can cause at will: true at most once a minute. */
+static inline bool rate_is_news(Rate *rate, double now) {
+    if (now < rate->rested_at)
+        return false;
+    rate->rested_at = now + NEWS_SECONDS;
+    return true;
 }

@@ -16,12 +16,14 @@ Room *room_create(Rooms *rooms, const char *id) {
     Room *room = ALLOC(Room, 1);
     snprintf(room->id, sizeof room->id, "%s", id);
     room->rooms = rooms;
+    rooms->def.metrics->rooms_loaded++;
     room->table = room_table_create();
     room->first_tick = rooms_tick(rooms);
     return room;
 }
 
 void room_destroy(Room *room) {
+    room->rooms->def.metrics->rooms_loaded--;
     for (size_t i = 0; i < room->member_count; i++)
         member_release(room->members[i]);
     trays_destroy(room);
@@ -174,6 +176,7 @@ bool room_restore(Room *room, RoomImage *image) {
     room->record = room_record_copy(&image->room);
     room->last_seq = image->last_seq;
     room->last_n = image->last_n;
+    room->stored_bytes = image->stored_bytes;
     for (size_t i = 0; i < image->player_count; i++)
         add_member(room)->record = player_record_copy(&image->players[i]);
     room->tokens = alloc_copy(image->tokens, image->token_count, sizeof *room->tokens);

@@ -2,6 +2,7 @@
  * reaches it after the store has made it durable, and one Change at a time is on its way there. */
 #pragma once
 
+#include <sodium.h>
 #include <stdatomic.h>
 #include <sys/queue.h>
 
@@ -9,6 +10,7 @@
 #include "game.h"
 #include "rate.h"
 #include "rooms.h"
+#include "throttle.h"
 #include "viewer.h"
 #include "workers.h"
 
@@ -23,7 +25,7 @@ typedef struct {
     JobQueue waiting;
 } Gate;
 
-typedef struct {
+typedef struct Member {
     PlayerRecord record;
     MacroRecord *macros; /* by name */
     size_t macro_count, macro_capacity;
@@ -34,8 +36,14 @@ typedef struct {
     Gate rolling; /* and so do their rolls, though one on the table lets other commands by */
     const Viewer *hand_viewer; /* the connection of their last `grab`, only to compare */
     bool hand_dropped;
+    struct {
+        Room *room; /* held; NULL unless their hand grabbed with no connection */
+        double end;
+        TAILQ_ENTRY(Member) link;
+    } lease;
     size_t waiting_bytes;
     Rate commands;
+    Rate gestures;
     Rate looks;
     Buffer look; /* their latest `look` message, while they are connected */
 } Member;
@@ -54,6 +62,7 @@ struct Room {
     RoomRecord record;
     int64_t last_seq;
     int64_t last_n;
+    int64_t stored_bytes;
     Member **members;
     size_t member_count, member_capacity;
     TokenRecord *tokens;
@@ -72,7 +81,26 @@ struct Room {
     Lane throws;
     Lane reads;
     Lane passwords;
+    Gate bulk;     /* for large parses and reads, so that a room ties up one thread with them */
+    Gate guessing; /* passwords are tried one at a time, so that each knows how the last fared */
+    Rate guesses;
+    size_t waiting_bytes;
+    Rate quota_news;
 };
+
+/* A lane, and how many tasks it has. */
+typedef struct {
+    Lane lane;
+    size_t count;
+} Line;
+
+/* Outside rooms, sites take turns as rooms do. Each is hashed to one of this many. */
+#define OUTSIDER_COUNT 64
+
+typedef struct {
+    Line small_throws, large_throws, passwords;
+    size_t waiting_bytes;
+} Outsider;
 
 TAILQ_HEAD(RoomList, Room);
 
@@ -81,11 +109,12 @@ struct Rooms {
     Workers *throwers;
     Workers *simulators;
     Workers *hashers;
-    Lane outside_throws;
-    Lane outside_passwords;
-    size_t outside_throw_count;
-    size_t password_count;
-    size_t task_count;
+    Lane rubbish;
+    Outsider outsiders[OUTSIDER_COUNT];
+    uint8_t outsider_key[crypto_shorthash_KEYBYTES];
+    Throttle *guesses;
+    Rate overload_news, fullness_news, guessing_news, cut_off_news;
+    int64_t reserved_room_count;
     size_t moving_table_count;
     bool stopping;
     atomic_bool hurrying;
@@ -95,6 +124,7 @@ struct Rooms {
     size_t unused_count;
     struct RoomList moving;
     int64_t played_tick;
+    TAILQ_HEAD(, Member) leases; /* the first to end first */
 };
 
 double rooms_now(const Rooms *rooms);

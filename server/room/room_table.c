@@ -98,7 +98,12 @@ void rooms_table(Rooms *rooms, const Ask *ask) {
     task_start_as_member(rooms, ask, ROLE_WATCHER, list_objects);
 }
 
-bool write_stored_mesh(Buffer *out, const Buffer *bytes) {
+bool write_newest_mesh(Buffer *out, uint32_t id, const Buffer *bytes, const ClothView *newer) {
+    const ShownCloth *cloth = cloth_view_find(newer, id);
+    if (cloth) {
+        sheet_write_json(out, NULL, &cloth->sheet);
+        return true;
+    }
     Sheet sheet;
     if (sheet_read(&sheet, bytes->data, bytes->size)) {
         sheet_write_json(out, NULL, &sheet);
@@ -115,8 +120,7 @@ bool write_stored_mesh(Buffer *out, const Buffer *bytes) {
 
 static bool write_asked_mesh(void *context, uint32_t id, const Buffer *bytes) {
     Task *task = context;
-    (void)id;
-    if (!write_stored_mesh(task_out(task), bytes))
+    if (!write_newest_mesh(task_out(task), id, bytes, task->state))
         problem_set(&task->problem, PROBLEM_UNAVAILABLE, "the stored mesh is damaged");
     return false;
 }
@@ -134,18 +138,22 @@ static void answer_mesh(Task *task) {
                     "there is no such object on the table: GET its /table for the ids");
 }
 
+static void release_cloths(void *cloths) {
+    cloth_view_finish(cloths);
+    free(cloths);
+}
+
 static void read_mesh(Task *task) {
-    bool is_id = task->ask.n > 0 && task->ask.n <= UINT32_MAX;
-    const ShownCloth *cloth =
-        is_id ? cloth_view_find(&task->room->table->cloths, (uint32_t)task->ask.n) : NULL;
-    if (cloth) {
-        sheet_write_json(task_out(task), NULL, &cloth->sheet);
-        task_answer(task);
-    } else {
-        task_read(task, query_mesh, answer_mesh);
-    }
+    ClothView *cloths = task->state = ALLOC(ClothView, 1);
+    task->release = release_cloths;
+    *cloths = cloth_view_copy(&task->room->table->cloths, task->ask.n - 1, task->ask.n);
+    task_read(task, query_mesh, answer_mesh);
+}
+
+static void await_turn_to_read(Task *task) {
+    task_enter(task, &task->room->bulk, read_mesh);
 }
 
 void rooms_table_mesh(Rooms *rooms, const Ask *ask) {
-    task_start_as_member(rooms, ask, ROLE_WATCHER, read_mesh);
+    task_start_as_member(rooms, ask, ROLE_WATCHER, await_turn_to_read);
 }

@@ -26,6 +26,7 @@ struct RoomTable {
     TableObject *objects; /* by id */
     size_t count, capacity;
     ClothView cloths;
+    uint64_t reshapings; /* how often a cloth has been given a new mesh */
     uint32_t next_id;
     FrameEncoder *encoder;
 
@@ -57,8 +58,8 @@ uint32_t room_table_clock(const Room *room);
 /* Writes the member "objects". */
 void room_table_write(Buffer *out, const Room *room);
 
-/* Writes a stored mesh as JSON. False if it is damaged. */
-bool write_stored_mesh(Buffer *out, const Buffer *bytes);
+/* Writes a stored mesh as JSON, unless `newer` has a cloth with that id. False if it is damaged. */
+bool write_newest_mesh(Buffer *out, uint32_t id, const Buffer *bytes, const ClothView *newer);
 
 /* table_work.c: the tasks that run the simulation. */
 

@@ -6,6 +6,8 @@
 #include <string.h>
 
 #include "alloc.h"
+#include "grips.h"
+#include "guesses.h"
 #include "room_table.h"
 #include "trays.h"
 
@@ -13,14 +15,21 @@
 #define UNUSED_SECONDS 60
 #define UNUSED_ROOMS 1024
 
+/* A cut, a mesh's intake or a heavy step cannot be done in slices, and a room can be at two of
+ * them. With threads to spare it is the kernel that slices them, and another table need not wait.
+ */
+#define SPARE_TABLE_THREADS 8
+
 Rooms *rooms_create(const RoomsDef *def) {
     Rooms *rooms = ALLOC(Rooms, 1);
     rooms->def = *def;
     rooms->throwers = workers_create(&(WorkersDef){"throw", def->thread_count, NULL, def->mailbox});
-    /* Neither a cut nor a hash can be done in slices, so they stay off the threads that throw. */
-    rooms->simulators =
-        workers_create(&(WorkersDef){"table", def->thread_count, NULL, def->mailbox});
+    rooms->simulators = workers_create(
+        &(WorkersDef){"table", def->thread_count + SPARE_TABLE_THREADS, NULL, def->mailbox});
     rooms->hashers = workers_create(&(WorkersDef){"password", 1, NULL, def->mailbox});
+    rooms->guesses = guesses_create();
+    crypto_shorthash_keygen(rooms->outsider_key);
+    TAILQ_INIT(&rooms->leases);
     TAILQ_INIT(&rooms->unused);
     TAILQ_INIT(&rooms->moving);
     return rooms;
@@ -35,17 +44,27 @@ void rooms_destroy(Rooms *rooms) {
     workers_destroy(rooms->throwers);
     workers_destroy(rooms->simulators);
     workers_destroy(rooms->hashers);
+    grips_finish(rooms);
+    throttle_destroy(rooms->guesses);
     tdestroy(rooms->by_id, destroy_node);
     free(rooms);
 }
 
 bool rooms_are_busy(const Rooms *rooms) {
-    return rooms->task_count > 0 || (rooms->stopping && rooms->moving_table_count > 0);
+    return rooms->def.metrics->tasks > 0 || (rooms->stopping && rooms->moving_table_count > 0);
 }
 
 void rooms_stop(Rooms *rooms, bool hurry) {
     rooms->stopping = true;
     rooms->hurrying = hurry;
+}
+
+Metrics *rooms_metrics(const Rooms *rooms) {
+    return rooms->def.metrics;
+}
+
+int64_t rooms_stored_count(const Rooms *rooms) {
+    return store_room_count(rooms->def.store);
 }
 
 double rooms_now(const Rooms *rooms) {
@@ -134,6 +153,7 @@ static double let_unused_go(Rooms *rooms) {
 }
 
 double rooms_advance(Rooms *rooms) {
-    double next_frame = play(rooms);
-    return fmin(next_frame, let_unused_go(rooms));
+    double next_hand = grips_advance(rooms);
+    double next_move = fmin(next_hand, play(rooms));
+    return fmin(next_move, let_unused_go(rooms));
 }

@@ -4,6 +4,8 @@
 
 #include <cJSON.h>
 
+#include "address.h"
+#include "metrics.h"
 #include "receipt.h"
 #include "store.h"
 #include "throw.h"
@@ -23,9 +25,13 @@ typedef struct {
     const DiceBag *bag;
     const ReceiptKey *key;
     const char *base_url; /* of invites and receipts, with no final slash */
-    int thread_count;     /* for throws, and as many for tables */
+    int thread_count;     /* for throws; tables get a few more */
     bool limits_rates;
     Clock clock;
+    Metrics *metrics;
+    const char *create_token; /* or NULL */
+    int64_t max_rooms;        /* 0 for no limit */
+    int64_t room_quota_bytes; /* likewise */
 } RoomsDef;
 
 /* Good until the function that is handed it returns. */
@@ -51,12 +57,13 @@ typedef struct Viewer Viewer;
 typedef struct {
     Caller caller;
     Viewer *viewer; /* the connection that it came by, if any; the caller holds it */
+    Address address;
     const char *room;
     const char *token;
     const char *key; /* for idempotency */
     const char *body;
     size_t body_size;
-    cJSON *parsed;       /* in place of `body`; it is taken over */
+    cJSON *parsed;       /* `body`, if it is parsed already; it is taken over */
     const char *subject; /* the player of rooms_stats; the id of rooms_receipt */
     int64_t n;
     int64_t after;
@@ -80,6 +87,9 @@ bool rooms_are_busy(const Rooms *rooms);
 /* Refuses every later request. With `hurry`, unfinished throws are refused too. */
 void rooms_stop(Rooms *rooms, bool hurry);
 
+Metrics *rooms_metrics(const Rooms *rooms);
+int64_t rooms_stored_count(const Rooms *rooms);
+
 /* Open to anyone. */
 void rooms_roll_outside(Rooms *rooms, const Ask *ask);
 void rooms_make(Rooms *rooms, const Ask *ask);
@@ -88,6 +98,7 @@ void rooms_invitation(Rooms *rooms, const Ask *ask);
 void rooms_receipt(Rooms *rooms, const Ask *ask);
 
 /* For members. */
+void rooms_vouch(Rooms *rooms, const Ask *ask); /* answers nothing but that the caller is one */
 void rooms_describe(Rooms *rooms, const Ask *ask);
 void rooms_delete(Rooms *rooms, const Ask *ask);
 void rooms_command(Rooms *rooms, const Ask *ask);

@@ -89,6 +89,7 @@ static void show_added(Room *room, const ShownMesh *mesh, Introduction *words) {
 /* A viewer that cannot take it now goes back to before it, and is sent those meshes again. */
 static void show_change(Room *room, const ShownMesh *mesh) {
     RoomTable *table = room->table;
+    table->reshapings++;
     frame_encoder_forget(table->encoder, mesh->id);
     Introduction words = {0};
     if (mesh->json.size)
@@ -222,7 +223,9 @@ static void bring_level(Viewer *viewer) {
 
 typedef struct {
     StoreRange range;
-    int64_t seq; /* the room's, when the read began */
+    int64_t seq; /* the room's, when the read began; likewise the next two */
+    uint64_t reshapings;
+    ClothView cloths;
     ShownMesh *meshes;
     size_t count, capacity, bytes;
 } MeshPage;
@@ -231,6 +234,7 @@ static void release_page(void *state) {
     MeshPage *page = state;
     for (size_t i = 0; i < page->count; i++)
         buffer_finish(&page->meshes[i].json);
+    cloth_view_finish(&page->cloths);
     free(page->meshes);
     free(page);
 }
@@ -238,7 +242,7 @@ static void release_page(void *state) {
 static bool add_to_page(void *context, uint32_t id, const Buffer *bytes) {
     MeshPage *page = context;
     ShownMesh mesh = {id};
-    if (!write_stored_mesh(&mesh.json, bytes))
+    if (!write_newest_mesh(&mesh.json, id, bytes, &page->cloths))
         mesh_write(&mesh.json, NULL, &(Mesh){0});
     page->bytes += mesh.json.size;
     APPEND(page->meshes, page->count, page->capacity, mesh);
@@ -267,8 +271,8 @@ static void send_page(Task *task) {
         if (next == page->count || page->meshes[next].id != object->id)
             break;
         const ShownCloth *cloth = cloth_view_find(&table->cloths, object->id);
-        if (cloth) {
-            /* The store's is as it was last saved. */
+        if (cloth && page->reshapings != table->reshapings) {
+            /* Reading again could go on for as long as someone keeps cutting. */
             buffer_truncate(&page->meshes[next].json, 0);
             sheet_write_json(&page->meshes[next].json, NULL, &cloth->sheet);
         }
@@ -291,7 +295,13 @@ static void read_page(Task *task) {
     page->range = (StoreRange){task->room->id, task->ask.viewer->table.last_mesh,
                                task->room->table->next_id - 1};
     page->seq = task->room->last_seq;
+    page->reshapings = task->room->table->reshapings;
+    page->cloths = cloth_view_copy(&task->room->table->cloths, page->range.after, page->range.last);
     task_read(task, query_page, send_page);
+}
+
+static void await_turn_to_read(Task *task) {
+    task_enter(task, &task->room->bulk, read_page);
 }
 
 void table_catch_up(Viewer *viewer) {
@@ -302,5 +312,5 @@ void table_catch_up(Viewer *viewer) {
         return;
     }
     viewer->table.reading = true;
-    viewer_start_task(viewer, read_page);
+    viewer_start_task(viewer, await_turn_to_read);
 }

@@ -6,8 +6,10 @@
 
 #include "alloc.h"
 #include "audience.h"
+#include "grips.h"
 #include "json_out.h"
 #include "mesh_bytes.h"
+#include "monotonic.h"
 #include "object_json.h"
 #include "room_table.h"
 #include "saved_poses.h"
@@ -30,6 +32,7 @@ typedef struct {
     TableActor actor;
     WaitingRoll *roll;
     int steps_left;
+    double step_seconds;
     bool stepped; /* something was moving */
     bool is_last; /* the server is stopping: this tick only saves */
 
@@ -120,12 +123,6 @@ static void hand_back_rolls(Room *room) {
     }
 }
 
-static void note_grab(const Task *task) {
-    Member *member = task->member;
-    member->hand_viewer = task->ask.viewer;
-    member->hand_dropped = task->ask.viewer && task->ask.viewer->closed;
-}
-
 static void apply(Task *task) {
     Work *work = task->state;
     Room *room = task->room;
@@ -133,6 +130,8 @@ static void apply(Task *task) {
     work->done = true;
     if (!work->sender)
         table->tick++;
+    if (work->step_seconds > 0)
+        durations_add(&task->rooms->def.metrics->step, work->step_seconds);
     table_show_news(room, task->change.table, work->meshes, work->mesh_count);
     bool moved = false;
     for (size_t i = 0; i < table->count; i++)
@@ -144,8 +143,8 @@ static void apply(Task *task) {
     }
     tabletop_clear_news(table->live);
 
-    if (work->command && strcmp(work->command->type, "grab") == 0)
-        note_grab(task);
+    if (work->command && work->command->is_gesture)
+        grips_note_gesture(task, work->command->type);
     if (work->roll) {
         LIST_INSERT_HEAD(&table->rolls, work->roll, link);
         task_leave(work->roll->task, &work->roll->task->member->gate);
@@ -260,8 +259,11 @@ static bool act_tick(Task *task) {
     const RoomTable *table = task->room->table;
     const Table *simulated = table->live->table;
     work->stepped |= table_is_moving(simulated);
-    if (work->steps_left > 0)
+    if (work->steps_left > 0) {
+        double start = monotonic_seconds();
         tabletop_step(table->live);
+        work->step_seconds += monotonic_seconds() - start;
+    }
     if (--work->steps_left > 0)
         return false;
     bool rests = !table_is_moving(simulated) || work->is_last;

@@ -7,14 +7,20 @@
 #include "alloc.h"
 #include "api_limits.h"
 #include "audience.h"
+#include "bounds.h"
 #include "json_in.h"
 #include "log.h"
+#include "monotonic.h"
+#include "outline.h"
 #include "room_table.h"
 #include "secrets.h"
 
-/* How much work may wait. Throws in rooms need no bound of their own: each member has one. */
-#define MAX_OUTSIDE_THROWS 4096
+/* How much of one outsider's work may wait. A room needs no such bound: each member has one. Large
+ * throws have a line of their own, so that a small one never waits for them to end. */
+#define MAX_SMALL_THROWS 4096
+#define MAX_LARGE_THROWS 256
 #define MAX_PASSWORDS 64
+#define SMALL_THROW_DICE 20
 
 #define BUSY_RETRY_SECONDS 1
 
@@ -30,12 +36,39 @@ static Task *task_create(Rooms *rooms, const Ask *ask) {
     task->ask.token = alloc_string_or_null(ask->token);
     task->ask.key = alloc_string_or_null(ask->key);
     task->ask.subject = alloc_string_or_null(ask->subject);
-    task->ask.body = ask->body ? alloc_copy(ask->body, ask->body_size, 1) : NULL;
+    task->ask.body = NULL;
     task->body = ask->parsed;
     task->change.answer.status = STATUS_OK;
     task->retry_seconds = BUSY_RETRY_SECONDS;
-    rooms->task_count++;
+    rooms->def.metrics->tasks++;
     return task;
+}
+
+bool task_is_large(const Task *task) {
+    return task->ask.body_size > LIMIT_BODY_BYTES;
+}
+
+static bool free_body(Job *job, void *tool) {
+    (void)tool;
+    cJSON_Delete(task_of(job)->body);
+    task_of(job)->body = NULL;
+    return true;
+}
+
+static void free_task(Job *job) {
+    Task *task = task_of(job);
+    bounds_release(task);
+    if (task->room)
+        room_release(task->room);
+    task->rooms->def.metrics->tasks--;
+    change_finish(&task->change);
+    cJSON_Delete(task->body);
+    free(task->password_hash);
+    free((char *)task->ask.token);
+    free((char *)task->ask.key);
+    free((char *)task->ask.subject);
+    free((char *)task->ask.body);
+    free(task);
 }
 
 static void task_destroy(Task *task) {
@@ -50,17 +83,14 @@ static void task_destroy(Task *task) {
     if (task->room) {
         task_leave(task, &task->room->turn);
         task_leave(task, &task->room->table->gate);
-        room_release(task->room);
+        task_leave(task, &task->room->bulk);
+        task_leave(task, &task->room->guessing);
     }
-    task->rooms->task_count--;
-    change_finish(&task->change);
-    cJSON_Delete(task->body);
-    free(task->password_hash);
-    free((char *)task->ask.token);
-    free((char *)task->ask.key);
-    free((char *)task->ask.subject);
-    free((char *)task->ask.body);
-    free(task);
+    task->job = (Job){.run = free_body, .done = free_task};
+    if (task->body && task_is_large(task))
+        workers_submit(task->rooms->simulators, &task->rooms->rubbish, &task->job);
+    else
+        free_task(&task->job);
 }
 
 static void send_answer(const Task *task) {
@@ -121,11 +151,23 @@ void task_go(Task *task, Step next) {
         task_fail(task);
 }
 
+static void join_queue(Task *task, QueueName queue) {
+    task->depth = &task->rooms->def.metrics->queued[queue];
+    ++*task->depth;
+}
+
+static void leave_queue(Task *task) {
+    if (task->depth)
+        --*task->depth;
+    if (task->line)
+        task->line->count--;
+    task->depth = NULL;
+    task->line = NULL;
+}
+
 static void resume(Job *job) {
     Task *task = task_of(job);
-    if (task->counter)
-        --*task->counter;
-    task->counter = NULL;
+    leave_queue(task);
     if (task->problem.code)
         task_fail(task);
     else
@@ -167,24 +209,32 @@ static bool run_slice(Job *job, void *tool) {
     return task->rooms->hurrying ? !refuse_while_stopping(&task->problem) : task->slice(task);
 }
 
-static bool find_place(Task *task, size_t *counter, size_t limit, const char *what) {
-    if (*counter >= limit) {
+static bool find_place(Task *task, Line *line, size_t limit, const char *what) {
+    if (line->count >= limit) {
         TASK_REFUSE(task, PROBLEM_UNAVAILABLE, "too many %s are waiting: try again in a moment",
                     what);
         return false;
     }
-    task->counter = counter;
-    ++*counter;
+    task->line = line;
+    line->count++;
     return true;
 }
 
-void task_throw(Task *task, Slice slice, Step next) {
-    Rooms *rooms = task->rooms;
-    if (!task->room && !find_place(task, &rooms->outside_throw_count, MAX_OUTSIDE_THROWS, "rolls"))
-        return;
+static void throw_in(Task *task, Lane *lane, Slice slice, Step next) {
     task->slice = slice;
-    workers_submit(rooms->throwers, task->room ? &task->room->throws : &rooms->outside_throws,
-                   suspend(task, run_slice, next));
+    join_queue(task, QUEUE_THROW);
+    workers_submit(task->rooms->throwers, lane, suspend(task, run_slice, next));
+}
+
+void task_throw(Task *task, Slice slice, Step next) {
+    throw_in(task, &task->room->throws, slice, next);
+}
+
+void task_throw_outside(Task *task, int dice, Slice slice, Step next) {
+    bool is_small = dice <= SMALL_THROW_DICE;
+    Line *line = is_small ? &task->outsider->small_throws : &task->outsider->large_throws;
+    if (find_place(task, line, is_small ? MAX_SMALL_THROWS : MAX_LARGE_THROWS, "rolls"))
+        throw_in(task, &line->lane, slice, next);
 }
 
 static bool run_to_the_end(Job *job, void *tool) {
@@ -194,16 +244,17 @@ static bool run_to_the_end(Job *job, void *tool) {
 
 void task_simulate(Task *task, Slice slice, Step next) {
     task->slice = slice;
+    join_queue(task, QUEUE_TABLE);
     workers_submit(task->rooms->simulators, &task->room->table->lane,
                    suspend(task, run_to_the_end, next));
 }
 
 void task_hash(Task *task, Slice slice, Step next) {
-    Rooms *rooms = task->rooms;
-    if (!find_place(task, &rooms->password_count, MAX_PASSWORDS, "passwords"))
+    if (!task->room && !find_place(task, &task->outsider->passwords, MAX_PASSWORDS, "passwords"))
         return;
     task->slice = slice;
-    workers_submit(rooms->hashers, task->room ? &task->room->passwords : &rooms->outside_passwords,
+    join_queue(task, QUEUE_PASSWORD);
+    workers_submit(task->rooms->hashers, task->room ? &task->room->passwords : &task->line->lane,
                    suspend(task, run_slice, next));
 }
 
@@ -227,6 +278,7 @@ static bool run_query(Job *job, void *database) {
 
 void task_read(Task *task, Query query, Step next) {
     task->query = query;
+    join_queue(task, QUEUE_READ);
     store_read(task->rooms->def.store, &task->room->reads, suspend(task, run_query, next));
 }
 
@@ -234,18 +286,24 @@ static bool run_write(Job *job, void *database) {
     Task *task = task_of(job);
     if (task->seal)
         task->seal(task);
-    store_put_change(database, task->room->id, &task->change);
+    task->stored_bytes = store_put_change(database, task->room->id, &task->change);
     return true;
 }
 
 static void finish_write(Job *job) {
     Task *task = task_of(job);
+    Metrics *metrics = task->rooms->def.metrics;
+    leave_queue(task);
+    durations_add(&metrics->commit, monotonic_seconds() - task->queued_at);
     if (job->failed) {
         TASK_REFUSE(task, PROBLEM_UNAVAILABLE,
                     "the server cannot store this now (its disk may be full), so nothing was "
                     "changed: try again later");
         return;
     }
+    if (task->change.roll)
+        metrics->rolls[task->change.roll->receipt.size ? ROLLED_IN_TRAY : ROLLED_ON_TABLE]++;
+    task->room->stored_bytes = task->stored_bytes;
     room_apply(task->room, &task->change);
     if (task->member)
         rate_spend(&task->member->commands,
@@ -263,6 +321,8 @@ void task_commit(Task *task) {
     assert(task->room->turn.holder == task);
     task_time(task);
     task->job = (Job){.run = run_write, .done = finish_write};
+    task->queued_at = monotonic_seconds();
+    join_queue(task, QUEUE_WRITE);
     store_write(task->rooms->def.store, &task->job);
 }
 
@@ -328,7 +388,18 @@ static void finish_load(Job *job) {
     free(load);
 }
 
-static void enter_room(Task *task, const char *id, Step first) {
+/* A large body's tree is charged for later, since even counting its values takes too long here. */
+static bool take_body(Task *task, const Ask *ask) {
+    size_t values = task_is_large(task) ? 0 : outline_value_count(ask->body, ask->body_size);
+    if (!bounds_charge(task, sizeof *task + ask->body_size + bounds_tree_bytes(values)))
+        return false;
+    if (ask->body && !ask->parsed)
+        task->ask.body = alloc_copy(ask->body, ask->body_size, 1);
+    return true;
+}
+
+static void enter_room(Task *task, const Ask *ask, Step first) {
+    const char *id = task->outsider ? NULL : ask->room;
     if (task->rooms->stopping) {
         refuse_while_stopping(&task->problem);
         task_fail(task);
@@ -341,6 +412,10 @@ static void enter_room(Task *task, const char *id, Step first) {
     }
     bool is_new = false;
     Room *room = task->room = id ? rooms_hold(task->rooms, id, &is_new) : NULL;
+    if (!take_body(task, ask)) {
+        task_fail(task);
+        return;
+    }
     if (is_new) {
         room->state = ROOM_LOADING;
         Load *load = ALLOC(Load, 1);
@@ -365,16 +440,18 @@ Task *task_create_own(Room *room) {
 }
 
 void task_start_outside(Rooms *rooms, const Ask *ask, Step first) {
-    enter_room(task_create(rooms, ask), NULL, first);
+    Task *task = task_create(rooms, ask);
+    task->outsider = bounds_outsider(rooms, ask->address);
+    enter_room(task, ask, first);
 }
 
 void task_start_in_room(Rooms *rooms, const Ask *ask, Step first) {
-    enter_room(task_create(rooms, ask), ask->room, first);
+    enter_room(task_create(rooms, ask), ask, first);
 }
 
 void task_start_as_member(Rooms *rooms, const Ask *ask, Role role, Step first) {
     Task *task = task_create(rooms, ask);
     task->for_members = true;
     task->role = role;
-    enter_room(task, ask->room, first);
+    enter_room(task, ask, first);
 }

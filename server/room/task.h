@@ -22,15 +22,22 @@ struct Task {
     Room *room; /* NULL outside a room */
     Ask ask;    /* with copies of its strings */
     cJSON *body;
+    size_t value_count; /* of a large body, before it is parsed */
     bool for_members;
     Role role;
     Member *member;
     size_t waiting_bytes; /* its share of the member's */
+    Outsider *outsider;   /* if it began outside any room */
+    size_t charged_bytes; /* by bounds_charge */
+    bool reserves_room;
 
     Step next;
     Slice slice;
     Query query;
-    size_t *counter; /* of the bounded queue that it is in */
+    size_t *depth; /* of the pool that it is with, for the metrics */
+    Line *line;    /* the bounded one that it is in */
+    double queued_at;
+    int64_t stored_bytes; /* the room's, once its change is written */
 
     Change change; /* its `answer` is the reply, whether or not anything is committed */
     bool answers_text;
@@ -58,10 +65,14 @@ Task *task_create_own(Room *room);
  * if that refused the task. */
 bool task_read_body(Task *task, const Field *fields);
 
+/* Whether its body is too long to work through on the rooms' thread. */
+bool task_is_large(const Task *task);
+
 /* Go on. */
 void task_go(Task *task, Step next);
 void task_enter(Task *task, Gate *gate, Step next);
 void task_throw(Task *task, Slice slice, Step next);
+void task_throw_outside(Task *task, int dice, Slice slice, Step next);
 void task_simulate(Task *task, Slice slice, Step next); /* it may touch the table too */
 void task_hash(Task *task, Slice slice, Step next);
 void task_read(Task *task, Query query, Step next);

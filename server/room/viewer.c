@@ -10,7 +10,9 @@
 #include "commands.h"
 #include "json_in.h"
 #include "json_out.h"
+#include "monotonic.h"
 #include "objects.h"
+#include "outline.h"
 #include "room_game.h"
 #include "room_table.h"
 #include "trays.h"
@@ -26,9 +28,13 @@
 
 static const char *const frame_names[] = {"binary", "json", "none", NULL};
 
-Viewer *viewer_create(Rooms *rooms, const char *room, Outlet outlet) {
+Viewer *viewer_create(Rooms *rooms, const char *room, Address address, Outlet outlet) {
     Viewer *viewer = ALLOC(Viewer, 1);
-    *viewer = (Viewer){.rooms = rooms, .outlet = outlet, .holds = 1, .room_id = alloc_string(room)};
+    *viewer = (Viewer){.rooms = rooms,
+                       .outlet = outlet,
+                       .address = address,
+                       .holds = 1,
+                       .room_id = alloc_string(room)};
     return viewer;
 }
 
@@ -53,10 +59,12 @@ static void send_reply(Viewer *viewer, const char *ref, const Reply *reply) {
     Buffer message = {0};
     message_begin(&message, reply->problem ? "error" : "reply");
     json_raw(&message, "ref", ref ? ref : "null");
-    if (reply->problem)
+    if (reply->problem) {
+        viewer->rooms->def.metrics->refusals[reply->problem->code]++;
         reply_write_error(&message, reply);
-    else
+    } else {
         json_raw(&message, "result", reply->body);
+    }
     json_close(&message, '}');
     viewer_send(viewer, false, &message);
     buffer_finish(&message);
@@ -86,6 +94,7 @@ void viewer_hello_is_due(Viewer *viewer) {
 typedef struct {
     Viewer *viewer;
     char *ref;
+    double arrived;
 } Pending;
 
 static char *print_ref(const cJSON *ref) {
@@ -96,15 +105,15 @@ static char *print_ref(const cJSON *ref) {
     return ref ? alloc_checked(cJSON_PrintUnformatted(ref)) : NULL;
 }
 
-static Ask ask_for(Viewer *viewer, cJSON *message, void (*reply)(void *, const Reply *)) {
+static Ask ask_for(Viewer *viewer, const cJSON *ref, void (*reply)(void *, const Reply *)) {
     Pending *pending = ALLOC(Pending, 1);
-    *pending = (Pending){viewer, print_ref(json_get(message, "ref"))};
+    *pending = (Pending){viewer, print_ref(ref), monotonic_seconds()};
     viewer->holds++;
     return (Ask){.caller = {reply, pending},
                  .viewer = viewer,
                  .room = viewer->room_id,
-                 .token = viewer->token,
-                 .parsed = message};
+                 .address = viewer->address,
+                 .token = viewer->token};
 }
 
 static void finish_pending(Pending *pending) {
@@ -115,6 +124,8 @@ static void finish_pending(Pending *pending) {
 
 static void answer_command(void *context, const Reply *reply) {
     Pending *pending = context;
+    durations_add(&pending->viewer->rooms->def.metrics->answer,
+                  monotonic_seconds() - pending->arrived);
     send_reply(pending->viewer, pending->ref, reply);
     finish_pending(pending);
 }
@@ -163,6 +174,8 @@ static void send_history(Task *task) {
     if (viewer->history_sent == viewer->history_end) {
         viewer_send_run(viewer, &viewer->held);
         buffer_finish(&viewer->held);
+        if (!viewer->closed)
+            viewer->outlet.set_aside(viewer->outlet.context, 0);
     }
     task_answer(task);
 }
@@ -260,23 +273,32 @@ static void welcome(Task *task) {
     task_answer(task);
 }
 
-static void receive_hello(Viewer *viewer, cJSON *message) {
+static void receive_hello(Viewer *viewer, cJSON *message, const char *text, size_t size) {
     const char *token = json_get_text(message, "token", NULL);
     if (json_text_is(message, "type", "hello") && token) {
         viewer->token = alloc_string(token);
-        Ask ask = ask_for(viewer, message, close_if_refused);
+        Ask ask = ask_for(viewer, json_get(message, "ref"), close_if_refused);
+        ask.parsed = message;
+        ask.body = text;
+        ask.body_size = size;
         task_start_as_member(viewer->rooms, &ask, ROLE_WATCHER, welcome);
         return;
     }
     Problem problem;
     problem_set(&problem, PROBLEM_UNAUTHORIZED,
                 "the first message must be {\"type\":\"hello\",\"token\":\"…\"}");
-    close_if_refused(ask_for(viewer, message, NULL).caller.context, &(Reply){.problem = &problem});
+    close_if_refused(ask_for(viewer, json_get(message, "ref"), NULL).caller.context,
+                     &(Reply){.problem = &problem});
     cJSON_Delete(message);
 }
 
-static void receive_command(Viewer *viewer, cJSON *message, size_t size) {
-    Ask ask = ask_for(viewer, message, answer_command);
+/* `message` is NULL if the text is too long to parse here. */
+static void receive_command(Viewer *viewer, cJSON *message, const char *text, size_t size) {
+    cJSON *ref = message ? NULL : outline_member(text, "ref", LIMIT_BODY_BYTES);
+    Ask ask = ask_for(viewer, message ? json_get(message, "ref") : ref, answer_command);
+    cJSON_Delete(ref);
+    ask.parsed = message;
+    ask.body = text;
     ask.body_size = size;
     if (viewer->holds <= MAX_UNANSWERED) {
         rooms_command(viewer->rooms, &ask);
@@ -286,6 +308,10 @@ static void receive_command(Viewer *viewer, cJSON *message, size_t size) {
     problem_set(&problem, PROBLEM_UNAVAILABLE, "too many commands are waiting: wait for answers");
     answer_command(ask.caller.context, &(Reply){.problem = &problem, .retry_seconds = 1});
     cJSON_Delete(message);
+}
+
+bool viewer_has_said_hello(const Viewer *viewer) {
+    return viewer->token;
 }
 
 size_t viewer_message_limit(const Viewer *viewer) {
@@ -300,13 +326,17 @@ void viewer_receive(Viewer *viewer, const char *text, size_t size) {
         viewer_refuse(viewer, &problem);
         return;
     }
+    if (size > LIMIT_BODY_BYTES) {
+        receive_command(viewer, NULL, text, size);
+        return;
+    }
     cJSON *message = json_parse(text, size, &problem);
     if (!message && viewer->token)
         send_reply(viewer, NULL, &(Reply){.problem = &problem});
     else if (!message)
         viewer_refuse(viewer, &problem);
     else if (viewer->token)
-        receive_command(viewer, message, size);
+        receive_command(viewer, message, text, size);
     else
-        receive_hello(viewer, message);
+        receive_hello(viewer, message, text, size);
 }

@@ -11,6 +11,9 @@
 #define ANSWER_KEPT_MILLISECONDS ((int64_t)24 * 60 * 60 * 1000)
 #define LINK_KEPT_MILLISECONDS ((int64_t)24 * 60 * 60 * 1000)
 
+/* About what a row's keys and small columns take, with its index. */
+#define ROW_BYTES 128
+
 typedef struct {
     const char *sql;
     sqlite3_stmt *statement;
@@ -21,6 +24,7 @@ struct Database {
     Prepared *prepared;
     size_t prepared_count, prepared_capacity;
     bool failed;
+    bool rooms_changed; /* one may have been added or deleted since they were counted */
     Problem error;
 };
 
@@ -60,3 +64,7 @@ void database_recover(Database *database);
 
 /* Makes or migrates the tables, and sets the connection up for writing. */
 bool schema_prepare(Database *database, const char *path, Problem *problem);
+
+/* Adds what a change stores to its room's size, and returns that. */
+int64_t sizes_note_change(Database *database, const char *room, const Change *change);
+int64_t sizes_count_rooms(Database *database);

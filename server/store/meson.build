@@ -1,6 +1,6 @@
 store_lib = static_library(
   'store',
-  files('database.c', 'key_file.c', 'links.c', 'reads.c', 'records.c', 'schema.c', 'store.c', 'writes.c'),
+  files('database.c', 'key_file.c', 'links.c', 'reads.c', 'records.c', 'schema.c', 'sizes.c', 'store.c', 'writes.c'),
   dependencies: [sodium, work, dependency('sqlite3', version: '>=3.37', include_type: 'system')],
 )
 store = declare_dependency(link_with: store_lib, include_directories: '.', dependencies: work)

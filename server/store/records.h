@@ -137,6 +137,7 @@ typedef struct {
     RoomRecord room;
     int64_t last_seq;
     int64_t last_n;
+    int64_t stored_bytes;
     PlayerRecord *players; /* in the order of joining */
     size_t player_count, player_capacity;
     TokenRecord *tokens; /* oldest first */

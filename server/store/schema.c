@@ -1,4 +1,5 @@
 /* The tables, and the way from each version of them to the next. docs/storage.md describes them. */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "database.h"
@@ -10,7 +11,8 @@
 static const char *const migrations[] = {
     "CREATE TABLE rooms ("
     "  id TEXT PRIMARY KEY, name TEXT NOT NULL, password_hash TEXT, closed INTEGER NOT NULL,"
-    "  table_locked INTEGER NOT NULL, created INTEGER NOT NULL) STRICT, WITHOUT ROWID;"
+    "  table_locked INTEGER NOT NULL, created INTEGER NOT NULL,"
+    "  bytes INTEGER NOT NULL DEFAULT 0) STRICT, WITHOUT ROWID;"
     "CREATE TABLE players ("
     "  room TEXT NOT NULL, id TEXT NOT NULL, name TEXT NOT NULL, bot_id TEXT,"
     "  role INTEGER NOT NULL, seat INTEGER NOT NULL, color INTEGER NOT NULL, seed BLOB NOT NULL,"
@@ -44,8 +46,15 @@ static const char *const migrations[] = {
     "CREATE TABLE answers ("
     "  room TEXT NOT NULL, player TEXT NOT NULL, key TEXT NOT NULL, time INTEGER NOT NULL,"
     "  fingerprint BLOB NOT NULL, status INTEGER NOT NULL, body TEXT NOT NULL,"
-    "  UNIQUE (room, player, key)) STRICT;",
+    "  UNIQUE (room, player, key)) STRICT;"
+    "CREATE TRIGGER object_deleted AFTER DELETE ON objects BEGIN"
+    "  UPDATE rooms SET bytes = bytes - 128 - length(old.mesh) WHERE id = old.room; END;"
+    "CREATE TRIGGER answer_deleted AFTER DELETE ON answers BEGIN"
+    "  UPDATE rooms SET bytes = bytes - 128 - length(CAST(old.body AS BLOB))"
+    "  WHERE id = old.room; END;",
 };
+
+static_assert(ROW_BYTES == 128, "the triggers take off what sizes.c adds");
 
 #define SCHEMA_VERSION ((int)COUNT_OF(migrations))
 
@@ -92,6 +101,8 @@ bool schema_prepare(Database *database, const char *path, Problem *problem) {
     database_execute(database, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                                "PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 4000;"
                                "PRAGMA journal_size_limit = 33554432");
+    /* Or a REPLACE would delete without the triggers. */
+    database_execute(database, "PRAGMA recursive_triggers = ON");
     if (version < SCHEMA_VERSION)
         migrate(database, version);
     return !database->failed || REFUSE(problem, PROBLEM_UNAVAILABLE, "cannot open %s: %s", path,

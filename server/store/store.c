@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -22,6 +23,8 @@ struct Store {
     Mailbox *mailbox;
     void *reading[READER_COUNT]; /* Databases */
     Workers *readers;
+
+    _Atomic int64_t room_count;
 
     Database *writing;
     pthread_t writer;
@@ -52,7 +55,11 @@ static void commit_group(Store *store, JobQueue group) {
     database_execute(database, "BEGIN IMMEDIATE");
     for (Job *job = group.first; job; job = job->next)
         job->run(job, database);
+    int64_t room_count = database->rooms_changed ? sizes_count_rooms(database) : store->room_count;
+    database->rooms_changed = false;
     database_execute(database, "COMMIT");
+    if (!database->failed)
+        store->room_count = room_count;
     for (Job *job = group.first; job; job = job->next)
         job->failed = database->failed;
     log_outcome(store, database);
@@ -79,6 +86,10 @@ void store_write(Store *store, Job *job) {
     job_queue_push(&store->writes, job);
     pthread_mutex_unlock(&store->lock);
     pthread_cond_signal(&store->write_waits);
+}
+
+int64_t store_room_count(const Store *store) {
+    return store->room_count;
 }
 
 static bool run_read(Job *job, void *tool) {
@@ -122,6 +133,7 @@ static bool open_databases(Store *store, const char *path, Problem *problem) {
     store->writing = database_open(path);
     if (!schema_prepare(store->writing, path, problem))
         return false;
+    store->room_count = sizes_count_rooms(store->writing);
     for (int i = 0; i < READER_COUNT; i++) {
         Database *database = store->reading[i] = database_open(path);
         /* Reading now opens the log, so that no later read needs a file descriptor. */

@@ -24,8 +24,11 @@ void store_write(Store *store, Job *job);
 /* The job sees every write that has come back. Lanes take turns. */
 void store_read(Store *store, Lane *lane, Job *job);
 
-/* For writing jobs. */
-void store_put_change(Database *database, const char *room, const Change *change);
+/* How many rooms there are, with every write that has come back. */
+int64_t store_room_count(const Store *store);
+
+/* For writing jobs. The first returns how many bytes the room then stores. */
+int64_t store_put_change(Database *database, const char *room, const Change *change);
 void store_put_link(Database *database, const char *room, const LinkRecord *link, int64_t now);
 
 /* For reading jobs. Those that return bool are false if there is no such thing. */

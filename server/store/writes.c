@@ -133,7 +133,8 @@ static void put_answer(Database *database, const char *room, const AnswerRecord 
         TEXT(buffer_text(&answer->body)));
 }
 
-void store_put_change(Database *database, const char *room, const Change *change) {
+int64_t store_put_change(Database *database, const char *room, const Change *change) {
+    database->rooms_changed |= change->deletes_room || change->room;
     if (change->deletes_room)
         delete_room(database, room);
     if (change->room)
@@ -165,4 +166,5 @@ void store_put_change(Database *database, const char *room, const Change *change
         put_event(database, room, &change->events[i]);
     if (change->answer.key)
         put_answer(database, room, &change->answer, change->time);
+    return sizes_note_change(database, room, change);
 }

@@ -20,6 +20,7 @@ struct Workers {
     pthread_cond_t work_waits;
     Lane *first_in_line;
     Lane *last_in_line;
+    size_t begun;
     bool stopping;
     int thread_count;
     Worker *threads;
@@ -47,9 +48,11 @@ static Job *take_job(Workers *workers, Lane *lane) {
         workers->last_in_line = NULL;
     lane->in_line = false;
 
-    bool fresh = may_begin_another(lane) && (lane->fresh_is_next || !lane->resumed.count);
+    bool prefers_fresh = lane->fresh_is_next && workers->begun < POOL_CROWDED_BEGUN;
+    bool fresh = may_begin_another(lane) && (prefers_fresh || !lane->resumed.count);
     lane->fresh_is_next = !fresh;
     lane->begun += fresh;
+    workers->begun += fresh;
     Job *job = job_queue_pop(fresh ? &lane->fresh : &lane->resumed);
     line_up(workers, lane);
     if (workers->first_in_line)
@@ -79,9 +82,9 @@ static void *work(void *argument) {
         pthread_mutex_unlock(&workers->lock);
         bool finished = run_slice(job, worker->tool);
         pthread_mutex_lock(&workers->lock);
-        if (finished)
-            lane->begun--;
-        else
+        lane->begun -= finished;
+        workers->begun -= finished;
+        if (!finished)
             job_queue_push(&lane->resumed, job);
         line_up(workers, lane);
         /* Last, since the lane may be gone once its job is delivered. */

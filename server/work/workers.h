@@ -6,8 +6,10 @@
 
 #include "mailbox.h"
 
-/* A job that has begun holds memory, so a lane keeps no more than this many under way. */
+/* A job that has begun holds memory, so a lane keeps no more than this many under way. Once the
+ * pool has the second number, a lane begins a job only if it has none to resume. */
 #define LANE_MAX_BEGUN 16
+#define POOL_CROWDED_BEGUN 64
 
 /* Zeroed is empty. It serves one pool, and must outlive its jobs. The fields are the pool's. */
 struct Lane {

@@ -22,6 +22,8 @@ typedef struct {
     DiceBag *bag;
     ReceiptKey key;
     Rooms *rooms;
+    Metrics metrics;
+    Address address;
     double now;
     char *room;
     char *token;
@@ -58,6 +60,7 @@ static void settle(Scene *scene) {
 
 static void submit(Scene *scene, void (*what)(Rooms *, const Ask *), const char *body) {
     what(scene->rooms, &(Ask){{keep_reply, scene},
+                              .address = scene->address,
                               .room = scene->room,
                               .token = scene->token,
                               .body = body,
@@ -85,7 +88,8 @@ static int set_up(void **state) {
                                             "http://test",
                                             1,
                                             true,
-                                            {read_seconds, read_milliseconds, scene}});
+                                            {read_seconds, read_milliseconds, scene},
+                                            &scene->metrics});
     assert_int_equal(ask(scene, rooms_make, ""), PROBLEM_NONE);
     scene->room = alloc_string(json_get_text(scene->answer, "id", ""));
     scene->token = alloc_string(json_get_text(json_get(scene->answer, "player"), "token", ""));
@@ -234,8 +238,8 @@ static size_t no_backlog(void *context) {
 
 static void dice_move_a_frame_each_tick_and_then_the_room_has_no_timer(void **state) {
     Scene *scene = *state;
-    Viewer *viewer =
-        viewer_create(scene->rooms, scene->room, (Outlet){count_frame, no_backlog, NULL, scene});
+    Viewer *viewer = viewer_create(scene->rooms, scene->room, scene->address,
+                                   (Outlet){count_frame, no_backlog, .context = scene});
     char *hello =
         alloc_format("{\"type\":\"hello\",\"frames\":\"json\",\"token\":\"%s\"}", scene->token);
     viewer_receive(viewer, hello, strlen(hello));

@@ -1,0 +1,11 @@
+/* /metrics, in Prometheus's text format. docs/operating.md says what each means. */
+#pragma once
+
+#include "buffer.h"
+#include "crowd.h"
+#include "metrics.h"
+
+#define EXPOSITION_TYPE "text/plain; version=0.0.4; charset=utf-8"
+
+void exposition_write(Buffer *out, const Metrics *metrics, const CrowdCounts *crowd,
+                      int64_t stored_rooms);

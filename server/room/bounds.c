@@ -1,0 +1,86 @@
+#include "bounds.h"
+
+#include <inttypes.h>
+
+#include "log.h"
+
+/* Of memory for unanswered requests: what there is, what is kept for rooms that hold little, how
+ * little that is, and the most that one room may hold. */
+#define WAITING_BYTES ((size_t)128 << 20)
+#define RESERVED_BYTES ((size_t)32 << 20)
+#define MODEST_SHARE_BYTES ((size_t)256 << 10)
+#define MAX_SHARE_BYTES ((size_t)64 << 20)
+
+/* What malloc adds to each node of a tree. */
+#define BLOCK_OVERHEAD_BYTES 16
+
+/* Tidying up is an event too, and so must be able to pass the quota. */
+#define TIDYING_BYTES ((int64_t)1 << 20)
+
+#define MEGABYTE_SHIFT 20
+
+Outsider *bounds_outsider(Rooms *rooms, Address address) {
+    Address site = address_site(address);
+    uint64_t hash;
+    crypto_shorthash((uint8_t *)&hash, site.bytes, sizeof site, rooms->outsider_key);
+    return &rooms->outsiders[hash % OUTSIDER_COUNT];
+}
+
+size_t bounds_tree_bytes(size_t value_count) {
+    return value_count * (sizeof(cJSON) + BLOCK_OVERHEAD_BYTES);
+}
+
+bool bounds_charge(Task *task, size_t bytes) {
+    Rooms *rooms = task->rooms;
+    size_t *total = &rooms->def.metrics->waiting_bytes;
+    size_t *share = task->outsider ? &task->outsider->waiting_bytes : &task->room->waiting_bytes;
+    size_t allowed = WAITING_BYTES - (*share + bytes > MODEST_SHARE_BYTES ? RESERVED_BYTES : 0);
+    if (*share + bytes > MAX_SHARE_BYTES || *total + bytes > allowed) {
+        if (rate_is_news(&rooms->overload_news, rooms_now(rooms)))
+            log_line(LOG_WARNING, "waiting requests hold %zu MiB, so more from %s are refused",
+                     *total >> MEGABYTE_SHIFT, address_text(task->ask.address).text);
+        return REFUSE(&task->problem, PROBLEM_UNAVAILABLE,
+                      "too many requests are waiting: try again in a moment");
+    }
+    *share += bytes;
+    *total += bytes;
+    task->charged_bytes += bytes;
+    return true;
+}
+
+void bounds_release(Task *task) {
+    task->rooms->reserved_room_count -= task->reserves_room;
+    if (!task->charged_bytes)
+        return;
+    *(task->outsider ? &task->outsider->waiting_bytes : &task->room->waiting_bytes) -=
+        task->charged_bytes;
+    task->rooms->def.metrics->waiting_bytes -= task->charged_bytes;
+}
+
+bool bounds_check_quota(Task *task, bool tidies) {
+    Room *room = task->room;
+    int64_t quota = task->rooms->def.room_quota_bytes;
+    if (!quota || room->stored_bytes < quota + (tidies ? TIDYING_BYTES : 0))
+        return true;
+    if (rate_is_news(&room->quota_news, rooms_now(task->rooms)))
+        log_line(LOG_WARNING, "room %.6s… has filled its --room-quota", room->id);
+    return REFUSE(&task->problem, PROBLEM_OVER_LIMIT,
+                  "this room has reached the limit of %" PRId64 " MB stored: clear its table, make "
+                  "a new room, or ask the host to raise --room-quota",
+                  quota >> MEGABYTE_SHIFT);
+}
+
+bool bounds_reserve_room(Task *task) {
+    Rooms *rooms = task->rooms;
+    int64_t limit = rooms->def.max_rooms;
+    task->reserves_room = !limit || rooms_stored_count(rooms) + rooms->reserved_room_count < limit;
+    rooms->reserved_room_count += task->reserves_room;
+    if (task->reserves_room)
+        return true;
+    if (rate_is_news(&rooms->fullness_news, rooms_now(rooms)))
+        log_line(LOG_WARNING, "refusing new rooms: --max-rooms is %" PRId64, limit);
+    return REFUSE(&task->problem, PROBLEM_OVER_LIMIT,
+                  "this server has reached the limit of %" PRId64
+                  " rooms: delete one, or ask the host to raise --max-rooms",
+                  limit);
+}
