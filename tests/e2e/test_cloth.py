@@ -108,6 +108,10 @@ def test_everyone_sees_a_banner_slit_and_cut_and_its_lower_part_fall(room):
     late.until("object.added")
     late.until("object.added")
     for socket in [*sockets, late]:
+        # One that has been slow to read is sent its meshes only once it has caught up.
+        while not any(isinstance(message, dict) and message["type"] == "object.added"
+                      and message["object"]["id"] == 3 for message in socket.received):
+            socket.receive()
         socket.drain()
         seen = cloths_seen(socket.received)
         assert set(seen) == {2, 3}
