@@ -3,7 +3,8 @@
 
 #include "room.h"
 
-typedef enum { FRAMES_BINARY, FRAMES_JSON, FRAMES_NONE } FrameKind;
+/* Those before FRAMES_NONE are formats. FRAMES_LANDINGS is no frames, but every `roll.landed`. */
+typedef enum { FRAMES_BINARY, FRAMES_JSON, FRAMES_NONE, FRAMES_LANDINGS } FrameKind;
 
 /* How one viewer stands with one tray. */
 typedef struct {
@@ -40,6 +41,10 @@ struct Viewer {
     bool reading_history;
     Buffer held;
 };
+
+static inline bool viewer_takes_frames(const Viewer *viewer) {
+    return viewer->frames < FRAMES_NONE;
+}
 
 /* Empties `out`, and opens a message in it. */
 void message_begin(Buffer *out, const char *type);

@@ -12,7 +12,7 @@
 #define MESH_PAGE_BYTES ((size_t)256 << 10)
 
 static bool takes_frames(const Viewer *viewer) {
-    return !viewer->closed && viewer->frames != FRAMES_NONE;
+    return !viewer->closed && viewer_takes_frames(viewer);
 }
 
 static bool has_every_mesh(const Viewer *viewer) {
@@ -201,7 +201,9 @@ void table_show_tick(Room *room) {
 void table_show_landed(Room *room, int64_t n) {
     Buffer message = {0};
     write_short_message(&message, "roll.landed", "n", n, room_table_clock(room));
-    broadcast(room, &message, false);
+    for (size_t i = 0; i < room->viewer_count; i++)
+        if (room->viewers[i]->frames != FRAMES_NONE)
+            viewer_send(room->viewers[i], false, &message);
     buffer_finish(&message);
 }
 

@@ -286,8 +286,10 @@ void tray_show(Room *room, int index, const RollRecord *roll, Recording *recordi
         Viewer *viewer = room->viewers[i];
         if (viewer->frames == FRAMES_NONE)
             continue;
-        viewer->trays[index] = (TrayView){.shown = may_see(tray, viewer), .awaiting = true};
-        if (!tray->recording || !viewer->trays[index].shown)
+        bool visible = may_see(tray, viewer);
+        viewer->trays[index] =
+            (TrayView){.shown = visible && viewer_takes_frames(viewer), .awaiting = true};
+        if (!tray->recording || !visible)
             land_for(tray, viewer, tick);
     }
     if (trays_play(room, now))
@@ -297,9 +299,10 @@ void tray_show(Room *room, int index, const RollRecord *roll, Recording *recordi
 static void write_tray(Buffer *out, Viewer *viewer, int index) {
     const Tray *tray = viewer->room->trays[index];
     bool visible = tray && may_see(tray, viewer);
-    bool shown = visible && viewer->frames != FRAMES_NONE;
-    viewer->trays[index] = (TrayView){
-        .shown = shown, .awaiting = shown && tray->recording, .behind = shown && tray->count};
+    bool shown = visible && viewer_takes_frames(viewer);
+    bool awaiting = visible && viewer->frames != FRAMES_NONE && tray->recording;
+    viewer->trays[index] =
+        (TrayView){.shown = shown, .awaiting = awaiting, .behind = shown && tray->count};
     json_open(out, NULL, '{');
     json_integer(out, "tray", index);
     json_pose(out, tray_pose(index));
@@ -345,11 +348,10 @@ void trays_review(Room *room) {
         Tray *tray = room->trays[index];
         for (size_t i = 0; tray && i < room->viewer_count; i++) {
             Viewer *viewer = room->viewers[i];
-            bool shown = viewer->frames != FRAMES_NONE && may_see(tray, viewer);
-            if (shown && !viewer->trays[index].shown)
-                show_to(tray, viewer, tray_clock(tray));
-            else if (!shown)
+            if (!may_see(tray, viewer))
                 hide_from(tray, viewer, tray_clock(tray));
+            else if (viewer_takes_frames(viewer) && !viewer->trays[index].shown)
+                show_to(tray, viewer, tray_clock(tray));
         }
     }
 }

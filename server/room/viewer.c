@@ -26,7 +26,7 @@
 /* The largest whole number that a double, and so a `ref`, holds exactly. */
 #define EXACT_LIMIT 9007199254740992.0
 
-static const char *const frame_names[] = {"binary", "json", "none", NULL};
+static const char *const frame_names[] = {"binary", "json", "none", "landings", NULL};
 
 Viewer *viewer_create(Rooms *rooms, const char *room, Address address, Outlet outlet) {
     Viewer *viewer = ALLOC(Viewer, 1);

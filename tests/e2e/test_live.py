@@ -28,6 +28,17 @@ def test_welcome_is_the_state_at_its_seq(room):
     assert welcome["public_key"] == room.server.get("/v1/info").ok()["public_key"]
 
 
+def test_landings_come_when_the_dice_stop_with_nothing_else_of_the_motion(room):
+    phone, window = room.gm.connect("landings"), room.gm.connect("json")
+    room.gm.command("prop.add", shape="box", position=[0.5, 0.1, 0.3]).ok()
+    for n, on in enumerate(["tray", "table"], start=1):
+        room.gm.roll("2d6", on=on)
+        assert phone.until("roll.landed", n=n)[-1] == window.until("roll.landed", n=n)[-1]
+    phone.drain()
+    assert [message["type"] for message in phone.received if "seq" not in message
+            and message["type"] != "presence"] == ["roll.landed"] * 2
+
+
 def test_a_roll_is_the_same_in_its_reply_its_event_and_the_log(room):
     roller, other = room.gm.connect(), room.join("Ann").connect()
     roll = roller.command("roll", notation="2d6+1d20+3")["result"]
