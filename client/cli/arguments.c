@@ -26,7 +26,7 @@ static const struct {
     [OPTION_SEED] = {"--seed", "TEXT", "outside a room, the same seed gives the same roll"},
     [OPTION_AFTER] = {"--after", "N", "start after this roll (history) or event (watch)"},
     [OPTION_LIMIT] = {"--limit", "N", "stop after this many"},
-    [OPTION_PLAYER] = {"--player", "WHO", "count only this player's dice: a name or an id"},
+    [OPTION_PLAYER] = {"--player", "WHO", "whose stats, or for the gm whose link: a name or an id"},
     [OPTION_HELP] = {"--help", "", "print this"},
     [OPTION_VERSION] = {"--version", "", "print the version"},
 };

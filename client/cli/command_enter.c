@@ -9,14 +9,14 @@
 /* For a script, the invite is all that goes to stdout. */
 static void show_membership(const Visit *visit, const char *verb) {
     const cJSON *you = json_get(visit->room, "you");
-    AddressText here = address_invite(session_address(visit->session));
-    const char *invite = json_get_text(visit->room, "invite", here.text);
+    const char *offered = json_get_text(visit->room, "invite", "");
     const char *name = json_get_text(visit->room, "name", "");
     if (visit->json) {
+        SharedInvite shared = address_share(session_address(visit->session), offered);
         cJSON *membership = alloc_checked(cJSON_CreateObject());
         cJSON_AddStringToObject(membership, "id", session_address(visit->session)->room);
         cJSON_AddStringToObject(membership, "name", name);
-        cJSON_AddStringToObject(membership, "invite", invite);
+        cJSON_AddStringToObject(membership, "invite", shared.invite.text);
         cJSON_AddItemToObject(membership, "player", cJSON_Duplicate(you, true));
         terminal_write_json(membership);
         cJSON_Delete(membership);
@@ -24,8 +24,7 @@ static void show_membership(const Visit *visit, const char *verb) {
     }
     TERMINAL_NOTE(STYLE_PLAIN, "%s \"%s\" as %s (%s). Its invite:", verb, name,
                   json_get_text(you, "name", ""), json_get_text(you, "role", ""));
-    terminal_write(stdout, STYLE_BOLD, "%s", invite);
-    terminal_end_line(stdout);
+    visit_show_invite(visit, offered);
 }
 
 /* A membership whose token was not saved ends with the program. */

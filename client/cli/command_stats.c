@@ -50,20 +50,12 @@ static void show_die(const char *sides, const cJSON *counts) {
 static char *stats_path(Visit *visit, const char *who) {
     if (!who)
         return alloc_string("/stats");
-    const char *id = NULL;
-    const cJSON *name;
-    cJSON_ArrayForEach(name, visit->names) {
-        if (strcmp(name->valuestring, who) != 0)
-            continue;
-        if (id) {
-            visit->status = show_failure("more than one player has that name: give an id");
-            return NULL;
-        }
-        id = name->string;
-    }
+    const char *id = visit_find_player(visit, who);
+    if (!id)
+        return NULL;
     Buffer path = {0};
     buffer_append_text(&path, "/stats?player=");
-    for (const char *c = id ? id : who; *c; c++)
+    for (const char *c = id; *c; c++)
         buffer_format(&path, "%%%02X", (unsigned char)*c);
     return buffer_take(&path);
 }

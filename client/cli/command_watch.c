@@ -5,6 +5,7 @@
 #include "alloc.h"
 #include "commands.h"
 #include "json_get.h"
+#include "link_use.h"
 #include "show.h"
 #include "terminal.h"
 #include "visit.h"
@@ -31,6 +32,8 @@ static void show_player(Visit *visit, const cJSON *event) {
     const char *name = json_get_text(player, "name", ""), *role = json_get_text(player, "role", "");
     if (json_text_is(event, "type", "player.joined"))
         terminal_write(stdout, STYLE_DIM, "* %s joined (%s)", name, role);
+    else if (json_text_is(event, "type", "player.linked"))
+        terminal_write(stdout, STYLE_DIM, "* %s %s", name, link_use_wording(event));
     else if (json_text_is(event, "type", "player.left"))
         terminal_write(stdout, STYLE_DIM, "* %s left", name);
     else
@@ -64,7 +67,7 @@ static const struct {
 } event_kinds[] = {
     {"roll.made", show_made},       {"roll.revealed", show_revealed}, {"chat", show_chat},
     {"player.joined", show_player}, {"player.changed", show_player},  {"player.left", show_player},
-    {"game.changed", show_game},
+    {"game.changed", show_game},    {"player.linked", show_player},
 };
 
 static void show_event(Visit *visit, const cJSON *event) {

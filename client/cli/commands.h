@@ -6,6 +6,7 @@
 int command_roll(const Arguments *arguments);
 int command_create(const Arguments *arguments);
 int command_join(const Arguments *arguments);
+int command_link(const Arguments *arguments);
 int command_history(const Arguments *arguments);
 int command_watch(const Arguments *arguments);
 int command_stats(const Arguments *arguments);

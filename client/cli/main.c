@@ -28,6 +28,8 @@ static const Command commands[] = {
     {"create", "[ROOM_NAME]", "make a room, and print its invite",
      ANYWHERE | OPTION_BIT(OPTION_CREATE_TOKEN), command_create},
     {"join", "INVITE", "join a room", JOINING, command_join},
+    {"link", "", "print a one-time invite, to come back on another device",
+     IN_A_ROOM | OPTION_BIT(OPTION_PLAYER), command_link},
     {"history", "", "list a room's rolls, and check their receipts", IN_A_ROOM | RANGE,
      command_history},
     {"watch", "", "follow a room, reconnecting as needed", IN_A_ROOM | RANGE, command_watch},

@@ -4,6 +4,7 @@ executable(
     'arguments.c',
     'command_enter.c',
     'command_history.c',
+    'command_link.c',
     'command_roll.c',
     'command_send.c',
     'command_stats.c',

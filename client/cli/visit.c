@@ -120,7 +120,7 @@ static bool agrees(const char *question) {
 
 static void answer(Visit *visit, const Notice *notice) {
     const char *const *options = visit->arguments->options;
-    if (notice->question == QUESTION_NEW_ADDRESS || notice->question == QUESTION_NEW_KEY) {
+    if (notice->question != QUESTION_PASSWORD && notice->question != QUESTION_CREATE_TOKEN) {
         bool trusted = notice->question == QUESTION_NEW_ADDRESS && options[OPTION_TRUST];
         session_answer(visit->session, trusted || agrees(notice->problem.message) ? "yes" : NULL);
         return;
@@ -170,6 +170,29 @@ void visit_learn_name(Visit *visit, const cJSON *player) {
     const char *id = json_get_text(player, "id", "");
     cJSON_DeleteItemFromObjectCaseSensitive(visit->names, id);
     cJSON_AddStringToObject(visit->names, id, json_get_text(player, "name", id));
+}
+
+const char *visit_find_player(Visit *visit, const char *who) {
+    const char *id = NULL;
+    const cJSON *name;
+    cJSON_ArrayForEach(name, visit->names) {
+        if (strcmp(name->valuestring, who) != 0)
+            continue;
+        if (id) {
+            visit->status = show_failure("more than one player has that name: give an id");
+            return NULL;
+        }
+        id = name->string;
+    }
+    return id ? id : who;
+}
+
+void visit_show_invite(const Visit *visit, const char *offered) {
+    SharedInvite shared = address_share(session_address(visit->session), offered);
+    terminal_write(stdout, STYLE_BOLD, "%s", shared.invite.text);
+    terminal_end_line(stdout);
+    if (shared.is_local)
+        TERMINAL_NOTE(STYLE_DIM, "Only this machine can open it. " LOCAL_INVITE_ADVICE);
 }
 
 const char *visit_sender(const Visit *visit, const cJSON *sent) {

@@ -1,5 +1,6 @@
 #include "address.h"
 
+#include <arpa/inet.h>
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -145,4 +146,25 @@ AddressText address_server(const Address *address) {
 
 AddressText address_invite(const Address *address) {
     return spell("%s/r/%s", address_server(address).text, address->room);
+}
+
+static bool is_local(const Address *address) {
+    struct in_addr four;
+    struct in6_addr six;
+    if (inet_pton(AF_INET, address->host, &four) == 1)
+        return four.s_addr == INADDR_ANY ||
+               ntohl(four.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+    if (inet_pton(AF_INET6, address->host, &six) == 1)
+        return IN6_IS_ADDR_UNSPECIFIED(&six) || IN6_IS_ADDR_LOOPBACK(&six);
+    const char *dot = strrchr(address->host, '.');
+    return strcmp(dot ? dot + 1 : address->host, "localhost") == 0;
+}
+
+SharedInvite address_share(const Address *used, const char *offered) {
+    Address given = *used;
+    address_parse_invite(offered, &given, &(Problem){0});
+    const Address *best = is_local(&given) && !is_local(used) ? used : &given;
+    return (SharedInvite){
+        spell("%s%s%s", address_invite(best).text, *given.link ? "#link=" : "", given.link),
+        is_local(best)};
 }

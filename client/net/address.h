@@ -33,6 +33,17 @@ bool address_parse_invite(const char *text, Address *address, Problem *problem);
 AddressText address_server(const Address *address);
 AddressText address_invite(const Address *address);
 
+typedef struct {
+    AddressText invite;
+    bool is_local; /* only this machine can reach it */
+} SharedInvite;
+
+#define LOCAL_INVITE_ADVICE "To let others in, start the server with ./dev run --share"
+
+/* The invite to pass on, with its link if it has one. That is the one that the server `offered`,
+ * unless only the address `used` to reach it, such as a tunnel's, is good on other machines. */
+SharedInvite address_share(const Address *used, const char *offered);
+
 /* As in a Host header. */
 AddressText address_host(const Address *address);
 

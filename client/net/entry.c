@@ -119,7 +119,13 @@ static void approach(Session *session) {
     SavedRoom saved;
     Problem wording;
     bool known = settings_find_room(session->settings, session->key, session->address.room, &saved);
-    if (*session->address.link || (!known && !was_under_another_key(session))) {
+    if (*session->address.link && known) {
+        problem_set(&wording, PROBLEM_CONFLICT,
+                    "You are in this room already, as %s. If this link is for another player, "
+                    "this device becomes theirs, and forgets yours. Use it?",
+                    saved.player_name);
+        ask(session, QUESTION_LINK, wording);
+    } else if (*session->address.link || (!known && !was_under_another_key(session))) {
         join(session);
     } else if (!known) {
         problem_set(&wording, PROBLEM_CONFLICT,
@@ -269,6 +275,7 @@ void session_answer(Session *session, const char *answer) {
         [QUESTION_CREATE_TOKEN] = "this server needs its create token to make a room",
         [QUESTION_NEW_ADDRESS] = "your token was not sent to the new address",
         [QUESTION_NEW_KEY] = "the room was not joined, since its server's key has changed",
+        [QUESTION_LINK] = "the link was not used: leave out its #link=… to come back as yourself",
     };
     Entry *entry = &session->entry;
     if (entry->step != STEP_ASK)

@@ -155,10 +155,6 @@ const Address *session_address(const Session *session) {
     return &session->address;
 }
 
-const char *session_player(const Session *session) {
-    return session->player ? session->player : "";
-}
-
 const char *session_key(const Session *session) {
     return session->key;
 }

@@ -47,6 +47,7 @@ typedef enum {
     QUESTION_CREATE_TOKEN,
     QUESTION_NEW_ADDRESS, /* yes or no: send a saved token to an address that has not had it? */
     QUESTION_NEW_KEY,     /* yes or no: this room's server has another key; join as a new player? */
+    QUESTION_LINK,        /* yes or no: let a link's player take the place of the saved one? */
 } Question;
 
 typedef enum {
@@ -119,7 +120,6 @@ int session_get(Session *session, const char *path);
 /* Sends a command that matters only now, such as `look`: no reply, and dropped while offline. */
 void session_tell(Session *session, const char *command);
 
-/* From NOTICE_ENTERED on: the room's address, the caller's player id, and the server's key. */
+/* From NOTICE_ENTERED on: the room's address, and the server's key. */
 const Address *session_address(const Session *session);
-const char *session_player(const Session *session);
 const char *session_key(const Session *session);

@@ -91,7 +91,7 @@ void settings_file_read(SettingsFile *file) {
     fclose(stream);
 }
 
-/* Any failure shows when the folder is opened. */
+/* Any failure shows when the lock is opened. */
 static void make_folders(char *path) {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
@@ -104,8 +104,10 @@ void settings_file_begin(SettingsFile *file) {
     if (file->trouble.code)
         return;
     make_folders(file->path);
-    /* The lock is on the folder, since each change replaces the file. */
-    file->lock = open(file->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    /* Each change replaces the file, and the folder may be a server's too, which locks it. */
+    char *lock = alloc_format("%s/settings.lock", file->folder);
+    file->lock = open(lock, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    free(lock);
     if (file->lock < 0 || TEMP_FAILURE_RETRY(flock(file->lock, LOCK_EX)) != 0)
         give_up(file, strerror(errno));
     settings_file_read(file);

@@ -189,3 +189,34 @@ def test_watch_ends_when_its_membership_does(user, room, cause):
         assert room.gm.request("DELETE").status < 300
     assert cause in watching.finish(status=1).err
     assert json.loads(user.settings.read_text())["rooms"] == []
+
+
+def test_a_link_brings_a_player_to_another_device(user, room, tmp_path):
+    phone = User(tmp_path / "phone", room.server.url)
+    ann = user.run("join", room.invite, "--name", "Ann", "--json").json["player"]
+    user.run("send", '{"type":"macro.set","name":"axe","notation":"1d12"}')
+    watching = user.watch("--limit", "1")
+    made = user.run("link")
+    assert "Only this machine" in made.err
+    assert phone.run("join", made.out.strip(), "--json").json["player"]["id"] == ann["id"]
+    assert "Ann rolled" in phone.run("roll", "--room", "last", "@axe").out
+    assert "Ann is on another device" in watching.finish().out
+    assert "WARNING" not in user.run("roll", "--room", "last", "1d6").err
+    stranger = User(tmp_path / "stranger", room.server.url)
+    assert "has been used" in stranger.run("join", made.out.strip(), status=1).err
+    assert "only the gm" in user.run("link", "--player", "Gina", status=1).err
+
+
+def test_a_link_takes_the_place_of_a_saved_player_only_after_a_yes(user, server):
+    made = user.run("create", "--name", "Gina", "--json").json
+    ann = server.post(f"/v1/rooms/{made['id']}/players", {"name": "Ann"}).ok(201)
+    invite = user.run("link", "--player", "Ann", "--json").json["invite"]
+    assert "as Gina" in user.run("join", invite, typed="n\n", status=1).err
+    assert user.run("join", made["invite"], "--json").json["player"]["role"] == "gm"
+    assert user.run("join", invite, "--json", typed="y\n").json["player"]["id"] == ann["id"]
+
+
+def test_settings_may_share_a_folder_with_a_running_server(user, start_server):
+    server = start_server("--data", user.settings.parent)
+    user.run("--server", server.url, "create")
+    assert {"diecast.db", "settings.json"} <= {file.name for file in user.settings.parent.iterdir()}

@@ -1,6 +1,7 @@
 """diecast-cli over TLS, over links that break, and with servers that restart or move."""
 
 import shutil
+import socket
 
 import pytest
 
@@ -81,6 +82,18 @@ def test_a_token_goes_to_a_new_address_only_after_a_yes(user, room, middleman):
     moved = user.run("join", middleman.invite(room), "--json", typed="y\n")
     assert moved.json["player"]["id"] == player
     assert user.run("history").err == user.run("history", "--room", room.invite).err == ""
+
+
+def test_a_host_whose_address_changed_is_the_same_server(user, server, room):
+    user.run("join", room.invite)
+    first = user.run("roll", "--room", "last", "--json", "1d6").json
+    server.stop()
+    with socket.create_server(("127.0.0.1", server.port)):
+        server.port = 0
+        server.start()
+    moved = user.run("roll", "--room", f"{server.url}/r/{room.id}", "--json", "1d6", typed="y\n")
+    assert moved.json["player"] == first["player"] and "WARNING" not in moved.err
+    assert len(user.run("history", "--json").values) == 2
 
 
 def test_a_server_with_another_key_gets_no_token(user, room, middleman, start_server):

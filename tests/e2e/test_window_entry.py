@@ -80,6 +80,25 @@ def test_the_gm_runs_the_room_from_the_window(server, open_window):
     wait_until(lambda: server.get(path, token=ben["token"]).status == 401)
 
 
+def test_the_window_gives_links_and_takes_them(room, open_window):
+    def resumed_by_clipboard():
+        link = clipboard(window).split("#link=")[1]
+        return room.server.post(f"{room.path}/players", {"link": link}).ok(201)["id"]
+
+    ann = room.join("Ann")
+    window = open_window("Someone", room.gm.command("player.link").ok()["invite"])
+    window.see("notice", "is on another device")
+    window.press("p")
+    window.click("own-link")
+    window.see("toast", "only this machine")
+    first = clipboard(window)
+    assert resumed_by_clipboard() == room.gm.id
+    window.click("link")
+    wait_until(lambda: clipboard(window) != first)
+    assert resumed_by_clipboard() == ann.id
+    window.see("notice", "by the GM's link")
+
+
 def test_the_panels_follow_the_size_of_the_window_on_opengl_es_too(room, open_window):
     # Mesa then refuses a 3.3 core context.
     window = open_window("Ana", room.invite, size=(800, 600), MESA_GL_VERSION_OVERRIDE="3.0")

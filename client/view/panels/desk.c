@@ -32,6 +32,15 @@ void desk_copy(Desk *desk, const char *text, const char *news) {
         desk_toast(desk, COLOR_BAD, SDL_GetError());
 }
 
+void desk_copy_invite(Desk *desk, const char *offered, const char *news) {
+    SharedInvite shared = address_share(session_address(desk->session), offered);
+    desk_copy(desk, shared.invite.text,
+              shared.is_local ? "Copied, but only this machine can open it. " LOCAL_INVITE_ADVICE
+                              : news);
+    if (shared.is_local)
+        desk->toast_color = COLOR_ACCENT;
+}
+
 Buffer command_begin(const char *type) {
     Buffer command = {0};
     json_open(&command, NULL, '{');

@@ -43,6 +43,9 @@ void desk_draw_toast(Desk *desk, Rect stage);
 /* Puts text on the clipboard, and says so with `news`. */
 void desk_copy(Desk *desk, const char *text, const char *news);
 
+/* The same for an invite as the server gave it, with a warning if nobody else can open it. */
+void desk_copy_invite(Desk *desk, const char *offered, const char *news);
+
 /* Opens a command, to which the caller adds fields. desk_send closes it, frees it and gives its
  * `ref`. A refusal that no panel claims becomes a toast. */
 Buffer command_begin(const char *type);

@@ -17,9 +17,11 @@ typedef struct {
     TextField name;
     Scroll scroll;
     Buffer removing; /* the player whose removal awaits a second click */
+    int link_ref;
 } PlayersDialog;
 
 bool players_dialog_pass(PlayersDialog *dialog, Desk *desk);
+void players_dialog_notice(const PlayersDialog *dialog, Desk *desk, const Notice *notice);
 void players_dialog_finish(PlayersDialog *dialog);
 
 typedef struct {

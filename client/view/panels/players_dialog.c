@@ -1,9 +1,10 @@
 #include "alloc.h"
 #include "dialog.h"
+#include "json_get.h"
 #include "json_out.h"
 
 #define WIDTH 520.0f
-#define OWN_HEIGHT 136.0f
+#define OWN_HEIGHT 204.0f
 #define ROW_HEIGHT 36.0f
 #define SWATCH_SIZE 24.0f
 
@@ -26,6 +27,14 @@ static void swatch_row(Desk *desk, Rect row, uint32_t current) {
     }
 }
 
+static void device_row(PlayersDialog *dialog, Desk *desk, Rect row) {
+    Ui *ui = desk->ui;
+    if (ui_button_right(ui, &row, &(Button){"own-link", "Copy my link", ICON_LINK}))
+        dialog->link_ref = desk_send_text(desk, "player.link", "player", desk->scene.you);
+    ui_label(ui, row, "Go on as yourself on a phone or another computer", TYPE_BODY, COLOR_MUTED,
+             ALIGN_LEFT);
+}
+
 static void own_rows(PlayersDialog *dialog, Desk *desk, Rect area, const Player *you) {
     Ui *ui = desk->ui;
     if (!dialog->filled)
@@ -39,6 +48,8 @@ static void own_rows(PlayersDialog *dialog, Desk *desk, Rect area, const Player 
     if (rename && !same)
         desk_send_text(desk, "player.set", "name", field_text(&dialog->name));
     swatch_row(desk, cut_top(&area, CONTROL_HEIGHT, PADDING), you->color);
+    dialog_heading(ui, &area, "Another device");
+    device_row(dialog, desk, cut_top(&area, CONTROL_HEIGHT, PADDING));
     dialog_heading(ui, &area, "In this room");
 }
 
@@ -46,9 +57,15 @@ static void gm_controls(PlayersDialog *dialog, Desk *desk, Rect *row, const Play
     Ui *ui = desk->ui;
     bool sure = strcmp(buffer_text(&dialog->removing), player->id) == 0;
     Button remove = {"remove", "Remove", .kind = BUTTON_DANGER, .small = true, .on = sure};
-    Rect place = cut_right(row, button_width(ui, &remove), PADDING);
+    Rect place = cut_right(row, button_width(ui, &remove), GAP_SMALL);
+    Button link = {"link", .icon = ICON_LINK, .kind = BUTTON_QUIET, .small = true,
+                   .tip = "Copy a link that brings this player back on another device"};
+    bool other = strcmp(player->id, desk->scene.you) != 0;
+    Rect link_place = cut_right(row, button_width(ui, &link), GAP);
+    if (other && ui_button(ui, link_place, &link))
+        dialog->link_ref = desk_send_text(desk, "player.link", "player", player->id);
     remove.label = sure ? "Sure?" : remove.label;
-    if (strcmp(player->id, desk->scene.you) != 0 && ui_button(ui, place, &remove)) {
+    if (other && ui_button(ui, place, &remove)) {
         buffer_truncate(&dialog->removing, 0);
         if (sure)
             desk_send_text(desk, "player.remove", "player", player->id);
@@ -102,6 +119,13 @@ bool players_dialog_pass(PlayersDialog *dialog, Desk *desk) {
     }
     ui_scroll_end(ui, &dialog->scroll);
     return closed || ui_hotkey(ui, SDLK_p);
+}
+
+void players_dialog_notice(const PlayersDialog *dialog, Desk *desk, const Notice *notice) {
+    if (notice->type == NOTICE_REPLY && notice->ref == dialog->link_ref)
+        desk_copy_invite(
+            desk, json_get_text(notice->json, "invite", ""),
+            "Link copied. Whoever opens it takes that seat: it works once, within a day");
 }
 
 void players_dialog_finish(PlayersDialog *dialog) {

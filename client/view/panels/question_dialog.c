@@ -10,6 +10,7 @@ static const struct {
     [QUESTION_CREATE_TOKEN] = {"Create token", "Make the room", true},
     [QUESTION_NEW_ADDRESS] = {"A new address", "Continue", false},
     [QUESTION_NEW_KEY] = {"A different server", "Join as a new player", false},
+    [QUESTION_LINK] = {"A link to a player", "Use the link", false},
 };
 
 void question_dialog_open(QuestionDialog *dialog, Ui *ui, const Notice *notice) {

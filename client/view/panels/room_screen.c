@@ -86,6 +86,7 @@ void room_screen_notice(RoomScreen *screen, Desk *desk, const Notice *notice) {
         desk_toast(desk, COLOR_BAD, notice->problem.message);
     } else if (notice->type == NOTICE_REPLY || notice->type == NOTICE_REFUSED) {
         sidebar_notice(&screen->sidebar, notice);
+        players_dialog_notice(&screen->dialogs.players, desk, notice);
         game_panel_notice(&screen->game, notice);
         bool claimed = roll_bar_notice(&screen->bar, desk, notice) ||
                        macros_dialog_notice(&screen->dialogs.macros, desk, notice) ||

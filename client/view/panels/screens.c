@@ -50,7 +50,7 @@ static void resume(Screens *screens, bool recent) {
         return;
     SavedRoom room;
     for (size_t i = 0; recent && settings_recent_room(screens->desk.settings, i, &room); i++) {
-        if (strcmp(room.server, address_server(&address).text) == 0) {
+        if (settings_trusts(screens->desk.settings, room.key, address_server(&address).text)) {
             snprintf(address.room, sizeof address.room, "%s", room.room);
             break;
         }

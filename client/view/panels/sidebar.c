@@ -17,11 +17,9 @@ static void title_row(Desk *desk, Rect row) {
     if (ui_button_right(ui, &row,
                         &(Button){"invite", "Invite", ICON_LINK,
                                   "Copy the link with which friends join", .small = true,
-                                  .on = true})) {
-        AddressText own = address_invite(session_address(desk->session));
-        desk_copy(desk, json_get_text(room, "invite", own.text),
-                  "Invite copied: send it to a friend");
-    }
+                                  .on = true}))
+        desk_copy_invite(desk, json_get_text(room, "invite", ""),
+                         "Invite copied: friends open it in a browser, or in diecast");
     if (desk_is_gm(desk) &&
         ui_button_right(ui, &row,
                         &(Button){"room", .icon = ICON_PENCIL, .tip = "Room settings",

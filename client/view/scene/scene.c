@@ -6,6 +6,7 @@
 #include "alloc.h"
 #include "audit.h"
 #include "json_pose.h"
+#include "link_use.h"
 
 #define REVEAL_SECONDS 0.3
 #define DEPARTED_COLOR 0x9AA0AC
@@ -144,8 +145,10 @@ static void take_player(Scene *scene, const Notice *notice, const char *change) 
     const cJSON *player = json_get(notice->json, "player");
     const char *id = json_get_text(player, "id", "");
     bool left = strcmp(change, "left") == 0;
-    if (left || strcmp(change, "joined") == 0)
-        journal_add(&scene->journal, ENTRY_NOTICE, id, json_get_text(player, "name", ""), change);
+    bool linked = strcmp(change, "linked") == 0;
+    if (left || linked || strcmp(change, "joined") == 0)
+        journal_add(&scene->journal, ENTRY_NOTICE, id, json_get_text(player, "name", ""),
+                    linked ? link_use_wording(notice->json) : change);
     if (notice->history)
         return;
     if (left)

@@ -47,6 +47,28 @@ TEST(a_one_time_link_is_read_but_never_spelled) {
     assert_string_equal(address_invite(&address).text, "http://h/r/room");
 }
 
+TEST(the_invite_to_pass_on_is_one_that_others_can_reach_if_there_is_any) {
+    static const struct {
+        const char *used, *offered, *shared;
+        bool is_local;
+    } cases[] = {
+        {"127.0.0.1/r/a", "http://10.0.0.2:4620/r/a", "http://10.0.0.2:4620/r/a", false},
+        {"10.0.0.2/r/a", "https://dice.example/r/a", "https://dice.example/r/a", false},
+        {"https://t.example/r/a", "127.0.0.1/r/a#link=s", "https://t.example/r/a#link=s", false},
+        {"localhost/r/a", "http://127.8.0.1/r/a#link=s", "http://127.8.0.1/r/a#link=s", true},
+        {"[::1]/r/a", "", "http://[::1]:4620/r/a", true},
+        {"0.0.0.0/r/a", "http://dice.localhost/r/a", "http://dice.localhost/r/a", true},
+        {"127.example/r/a", "", "http://127.example:4620/r/a", false},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Address used;
+        assert_true(address_parse_invite(cases[i].used, &used, &(Problem){0}));
+        SharedInvite shared = address_share(&used, cases[i].offered);
+        assert_string_equal(shared.invite.text, cases[i].shared);
+        assert_int_equal(shared.is_local, cases[i].is_local);
+    }
+}
+
 TEST(a_bad_address_is_refused_with_its_cause) {
     char too_long[2 * ADDRESS_HOST_SIZE] = "";
     memset(too_long, 'a', sizeof too_long - 1);
@@ -77,6 +99,7 @@ int main(void) {
         cmocka_unit_test(each_way_of_writing_a_server_gives_one_spelling),
         cmocka_unit_test(an_invite_survives_what_chat_programs_do_to_it),
         cmocka_unit_test(a_one_time_link_is_read_but_never_spelled),
+        cmocka_unit_test(the_invite_to_pass_on_is_one_that_others_can_reach_if_there_is_any),
         cmocka_unit_test(a_bad_address_is_refused_with_its_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -23,6 +23,9 @@ static Place place_make(void) {
 /* Also shows that no draft was left behind. */
 static void place_remove(Place *place) {
     unlink(place->path);
+    char *lock = alloc_format("%s/settings.lock", place->folder);
+    unlink(lock);
+    free(lock);
     assert_int_equal(rmdir(place->folder), 0);
     free(place->path);
 }
