@@ -52,13 +52,14 @@ static void place_particles(Cloth *cloth, bool lift) {
 }
 
 static Cloth *create(ClothWorld *world, const ClothDef *def) {
-    int count = LANE_GROUPS(def->sheet->particle_count) * LANE_COUNT;
+    int count = LANE_GROUPS(def->sheet->particle_count + 1) * LANE_COUNT;
     Vec2 cell = def->sheet->weave.cell;
     Cloth *cloth = ALLOC(Cloth, 1);
     *cloth = (Cloth){
         .world = world,
         .sheet = sheet_copy(def->sheet),
         .seams = seams_find(def->sheet),
+        .loom = loom_lay_out(def->sheet),
         .passes_through_itself = def->passes_through_itself,
         .thickness = float_min(THICKNESS_SHARE * float_min(cell.x, cell.y), MAX_THICKNESS),
         .mesh_skin = float_clamp(MESH_SKIN_SHARE * float_max(cell.x, cell.y), SKIN, MAX_MESH_SKIN),
@@ -105,6 +106,7 @@ void cloth_destroy(Cloth *cloth) {
     unrig(cloth);
     sheet_finish(&cloth->sheet);
     seams_finish(&cloth->seams);
+    loom_finish(&cloth->loom);
     patches_finish(&cloth->patches);
     void *arrays[] = {cloth->at,          cloth->before,   cloth->start,     cloth->settled,
                       cloth->normals,     cloth->supports, cloth->lightness, cloth->flutter,
@@ -189,7 +191,7 @@ static Tethers tie(const Cloth *cloth, const int *anchors, int count) {
 void cloth_rig(Cloth *cloth) {
     unrig(cloth);
     weigh(cloth);
-    cloth->threads = threads_spin(&cloth->sheet, &cloth->seams, cloth->lightness);
+    cloth->threads = threads_spin(&cloth->sheet, &cloth->seams, &cloth->loom, cloth->lightness);
     int *held = ALLOC(int, cloth->hold_count);
     for (size_t i = 0; i < cloth->hold_count; i++)
         held[i] = cloth->holds[i].particle;

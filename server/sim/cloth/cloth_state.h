@@ -26,11 +26,12 @@ struct Cloth {
     ClothWorld *world;
     Sheet sheet;
     Seams seams;
+    Loom loom;
     bool passes_through_itself;
     float thickness; /* how far it keeps from other cloth, m */
     float mesh_skin; /* and from meshes */
 
-    /* For each particle, in whole groups of LANE_COUNT. Its velocity is `at` less `before`. */
+    /* For each particle, and a spare one, in whole groups. Its velocity is `at` less `before`. */
     Point *at, *before;
     Point *start;     /* of this step */
     Point *ahead;     /* where its velocity would take it in the next */

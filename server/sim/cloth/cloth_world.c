@@ -135,10 +135,9 @@ static void advance(Cloth *cloth, int substep) {
         at[hold->particle] = hold->arrival + (cloth->start[hold->particle] - hold->arrival) * left;
     }
 
-    threads_bend(&cloth->threads, at, substep);
     for (int set = 0; set < TETHER_SETS; set++)
         tethers_pull(cloth->tethers[set], at);
-    threads_pull(&cloth->threads, at);
+    WIDE_CHOOSE(threads_pull)(&cloth->threads, &cloth->loom, at, substep);
     memset(cloth->supports, 0, count * sizeof(Point));
     obstacles_stop(cloth);
 }
@@ -193,7 +192,7 @@ static void for_each_stepping(ClothWorld *world, void (*visit)(Cloth *cloth)) {
 }
 
 static void survey(Cloth *cloth) {
-    threads_damp(&cloth->threads, cloth->at, cloth->before);
+    WIDE_CHOOSE(threads_damp)(&cloth->threads, &cloth->loom, cloth->at, cloth->before);
     for (int i = 0; i < cloth->sheet.particle_count; i++)
         cloth->ahead[i] = cloth->at[i] + (cloth->at[i] - cloth->before[i]) * SUBSTEPS;
     patches_survey(&cloth->patches, &cloth->sheet, cloth->at, cloth->ahead, cloth->normals);

@@ -5,6 +5,8 @@ cloth_sources = files(
   'hull_touches.c',
   'layers.c',
   'layers_search.c',
+  'loom.c',
+  'obstacle_tree.c',
   'obstacles.c',
   'patches.c',
   'pieces.c',
@@ -15,9 +17,18 @@ cloth_sources = files(
   'tethers.c',
   'threads.c',
   'touches_solve.c',
-  'obstacle_tree.c',
 )
-cloth_lib = static_library('cloth', cloth_sources, dependencies: [rigid, mesh, cut])
+cloth_wide_sources = files('threads_solve.c')
+cloth_wide = []
+if host_machine.cpu_family() == 'x86_64'
+  cloth_wide = static_library('cloth_avx2', cloth_wide_sources, c_args: avx2_args, dependencies: [rigid, mesh])
+endif
+cloth_lib = static_library(
+  'cloth',
+  cloth_sources + cloth_wide_sources,
+  dependencies: [rigid, mesh, cut],
+  link_whole: cloth_wide,
+)
 cloth = declare_dependency(
   link_with: cloth_lib,
   include_directories: '.',

@@ -1,42 +1,46 @@
 /* What holds a cloth together: links against stretch and shear, and hinges against bending. */
 #pragma once
 
+#include "loom.h"
 #include "point.h"
 #include "seams.h"
 
-/* Four links. Each end takes its share of a correction. */
+/* Links between two stretches of the loom's slots. Each end takes its share of a correction, and a
+ * lane with no link has no shares. */
 typedef struct {
-    Lanes rest_squared;
-    Lanes from_shares, to_shares;
-    uint16_t from[LANE_COUNT], to[LANE_COUNT];
-} LinkGroup;
+    float rest_squared[RUN_LANES], from_shares[RUN_LANES], to_shares[RUN_LANES];
+    _Alignas(Lanes) int from;
+    int to;
+} LinkRun;
 
 typedef struct {
-    LinkGroup *groups;
+    LinkRun *runs;
     int count;
 } Links;
 
-/* The weighted sum of two triangles' four corners, which is zero while they are flat. */
+/* A hinge is a weighted sum of two triangles' four corners, which is zero while they are flat. The
+ * weights sum to zero, so the first is left out. */
 typedef struct {
-    Lanes weights, shares;
-    uint16_t corners[4];
-} Hinge;
+    float weights[3][RUN_LANES], shares[4][RUN_LANES];
+    int corners[4];
+} HingeRun;
 
 typedef struct {
     Links edges;
     Links cords; /* span many edges of one thread, and only pull */
-    Hinge *hinges;
+    HingeRun *hinges;
     int hinge_count;
     float damping;
-    int *strained; /* room for the index of every group of edges */
+    int *strained; /* room for the index of every run of edges */
 } Threads;
 
 /* `lightness` is each particle's inverse mass. */
-Threads threads_spin(const Sheet *sheet, const Seams *seams, const float *lightness);
+Threads threads_spin(const Sheet *sheet, const Seams *seams, const Loom *loom,
+                     const float *lightness);
 void threads_finish(Threads *threads);
 
-void threads_bend(const Threads *threads, Point *at, int substep);
-void threads_pull(const Threads *threads, Point *at);
+/* `at` and `before` have a spare point at the end, for the loom's empty slots. */
+WIDE_DECLARE(threads_pull, const Threads *threads, const Loom *loom, Point *at, int substep);
 
 /* Once a step: evens out neighbours' velocities, as fibres that rub on one another do. */
-void threads_damp(const Threads *threads, const Point *at, Point *before);
+WIDE_DECLARE(threads_damp, const Threads *threads, const Loom *loom, Point *at, Point *before);

@@ -16,9 +16,10 @@ rigid_sources = files(
   'step.c',
   'world.c',
 )
+avx2_args = ['-mavx2', '-mbmi', '-mbmi2', '-DWIDE_SECOND_BUILD']
 rigid_wide = []
 if host_machine.cpu_family() == 'x86_64'
-  rigid_wide = static_library('rigid_avx2', 'step_avx2.c', c_args: ['-mavx2', '-mbmi', '-mbmi2'], dependencies: common)
+  rigid_wide = static_library('rigid_avx2', 'step_avx2.c', c_args: avx2_args, dependencies: common)
 endif
 rigid_lib = static_library('rigid', rigid_sources, dependencies: common, link_with: rigid_wide)
 rigid = declare_dependency(link_with: rigid_lib, include_directories: '.', dependencies: common)

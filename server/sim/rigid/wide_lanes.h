@@ -13,6 +13,21 @@
 /* The most of any build, for sizing memory that builds share. */
 #define WIDE_MAX_COUNT 8
 
+/* A file that is compiled a second time, for AVX2 and with WIDE_SECOND_BUILD, defines its functions
+ * under WIDE_NAME. WIDE_CHOOSE gives the build that suits this processor. */
+#define WIDE_DECLARE(name, ...) void name(__VA_ARGS__), name##_avx2(__VA_ARGS__)
+#ifdef WIDE_SECOND_BUILD
+#define WIDE_NAME(name) name##_avx2
+#else
+#define WIDE_NAME(name) name
+#endif
+#ifdef __x86_64__
+#define WIDE_CHOOSE(name)                                                                          \
+    (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? name##_avx2 : (name))
+#else
+#define WIDE_CHOOSE(name) name
+#endif
+
 /* Aligned as malloc aligns. */
 typedef float Wide __attribute__((vector_size(WIDE_COUNT * sizeof(float)), aligned(16)));
 typedef int32_t WideMask __attribute__((vector_size(WIDE_COUNT * sizeof(int32_t)), aligned(16)));
@@ -87,6 +102,17 @@ WIDE_INLINE Wide wide_all(float value) {
 /* `floats` is aligned to 16 bytes. */
 WIDE_INLINE Wide wide_read(const float *floats) {
     return *(const Wide *)floats;
+}
+
+/* These two take any address. */
+typedef float LooseWide __attribute__((vector_size(sizeof(Wide)), aligned(sizeof(float))));
+
+WIDE_INLINE Wide wide_load(const float *floats) {
+    return *(const LooseWide *)floats;
+}
+
+WIDE_INLINE void wide_store(float *floats, Wide value) {
+    *(LooseWide *)floats = value;
 }
 
 WIDE_INLINE Wide wide_keep(WideMask mask, Wide a) {

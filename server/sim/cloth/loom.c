@@ -1,0 +1,174 @@
+#include "loom.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+
+/* A particle further than this share of a cell from a crossing of threads was made by a cut. */
+#define OFF_THREAD 0.01f
+
+/* Between the three arrays, so that their like slots do not compete for one set of the cache. */
+#define STAGGER_FLOATS 88
+
+#define COLOURS 64
+#define NONE (-1)
+
+typedef struct {
+    int along[2];
+} Crossing;
+
+static bool find_crossing(const Sheet *sheet, int particle, Crossing *crossing) {
+    Vec2 rest = sheet->particles[particle].rest, cell = sheet->weave.cell;
+    float u = rest.x / cell.x, v = rest.y / cell.y;
+    if (!(u >= 0 && v >= 0 && u < CLOTH_MAX_PARTICLES && v < CLOTH_MAX_PARTICLES))
+        return false;
+    *crossing = (Crossing){{(int)(u + 0.5f), (int)(v + 0.5f)}};
+    return fabsf(u - (float)crossing->along[0]) < OFF_THREAD &&
+           fabsf(v - (float)crossing->along[1]) < OFF_THREAD;
+}
+
+typedef struct {
+    Crossing first;
+    int axis;         /* along which one band follows another */
+    int depth, width; /* of a band, in threads */
+} Bands;
+
+/* A band's depth is even, since diagonals alternate. */
+static Bands choose_bands(const Sheet *sheet) {
+    Crossing low = {{INT_MAX, INT_MAX}}, high = {0}, each;
+    for (int i = 0; i < sheet->particle_count; i++) {
+        for (int k = 0; k < 2 && find_crossing(sheet, i, &each); k++) {
+            low.along[k] = each.along[k] < low.along[k] ? each.along[k] : low.along[k];
+            high.along[k] = each.along[k] > high.along[k] ? each.along[k] : high.along[k];
+        }
+    }
+    if (low.along[0] == INT_MAX)
+        return (Bands){0};
+    Bands ways[2];
+    for (int k = 0; k < 2; k++)
+        ways[k] = (Bands){low, k, ((high.along[k] - low.along[k]) / (2 * RUN_LANES) + 1) * 2,
+                          high.along[!k] - low.along[!k] + 1};
+    Bands best = ways[ways[1].depth * ways[1].width <= ways[0].depth * ways[0].width];
+    return best.depth * best.width <= CLOTH_MAX_PARTICLES ? best : (Bands){0};
+}
+
+/* Gives slots to those at crossings, one to each, and then to the rest. */
+static void give_slots(Loom *loom, const Sheet *sheet) {
+    Bands bands = choose_bands(sheet);
+    int place_count = bands.depth * bands.width;
+    uint8_t *lanes_taken = ALLOC(uint8_t, place_count);
+    for (int i = 0; i < sheet->particle_count; i++) {
+        Crossing at;
+        loom->slots[i] = NONE;
+        if (place_count == 0 || !find_crossing(sheet, i, &at))
+            continue;
+        int down = at.along[bands.axis] - bands.first.along[bands.axis];
+        int across = at.along[!bands.axis] - bands.first.along[!bands.axis];
+        int place = down % bands.depth * bands.width + across, lane = down / bands.depth;
+        if (!(lanes_taken[place] >> lane & 1))
+            loom->slots[i] = place * RUN_LANES + lane;
+        lanes_taken[place] |= 1 << lane;
+    }
+    int *firsts = ALLOC(int, place_count), count = 0;
+    for (int place = 0; place < place_count; place++) {
+        firsts[place] = count;
+        count += lanes_taken[place] ? RUN_LANES : 0;
+    }
+    for (int *slot = loom->slots; slot < loom->slots + sheet->particle_count; slot++)
+        *slot = *slot == NONE ? count++ : firsts[*slot / RUN_LANES] + *slot % RUN_LANES;
+    loom->slot_count = (count + RUN_LANES - 1) / RUN_LANES * RUN_LANES;
+    free(firsts);
+    free(lanes_taken);
+}
+
+Loom loom_lay_out(const Sheet *sheet) {
+    Loom loom = {.slots = ALLOC(int, sheet->particle_count)};
+    give_slots(&loom, sheet);
+    loom.particles = ALLOC(uint16_t, loom.slot_count);
+    for (int slot = 0; slot < loom.slot_count; slot++)
+        loom.particles[slot] = (uint16_t)sheet->particle_count;
+    for (int i = 0; i < sheet->particle_count; i++)
+        loom.particles[loom.slots[i]] = (uint16_t)i;
+    int stride = loom.slot_count + STAGGER_FLOATS;
+    loom.x = ALLOC(float, 3 * stride) + RUN_LANES;
+    loom.y = loom.x + stride;
+    loom.z = loom.y + stride;
+    return loom;
+}
+
+void loom_finish(Loom *loom) {
+    free(loom->x - RUN_LANES);
+    free(loom->particles);
+    free(loom->slots);
+}
+
+typedef struct {
+    int firsts[KNOT_PARTICLES];
+    unsigned lanes;
+    int next; /* of the runs whose first particles are in the same group of slots */
+    int order;
+} Run;
+
+/* The lanes whose knots would share a particle with one in `lane`. */
+static unsigned rivals_of(const Run *run, int lane) {
+    unsigned rivals = 0;
+    for (int j = 0; j < KNOT_PARTICLES; j++) {
+        for (int k = 0; k < KNOT_PARTICLES; k++) {
+            int other = lane + run->firsts[j] - run->firsts[k];
+            rivals |= other >= 0 && other < RUN_LANES ? 1u << other : 0;
+        }
+    }
+    return rivals;
+}
+
+static void order_by_colour(const Loom *loom, Run *runs, int count) {
+    uint64_t *taken = ALLOC(uint64_t, loom->slot_count / RUN_LANES + 1);
+    int firsts[COLOURS + 1] = {0};
+    for (int i = 0; i < count; i++) {
+        uint64_t *groups[KNOT_PARTICLES], open = UINT64_MAX;
+        for (int k = 0; k < KNOT_PARTICLES; k++) {
+            groups[k] = &taken[(runs[i].firsts[k] + RUN_LANES / 2) / RUN_LANES];
+            open &= ~*groups[k];
+        }
+        runs[i].order = open ? take_lowest_bit(&open) : i % COLOURS;
+        for (int k = 0; k < KNOT_PARTICLES; k++)
+            *groups[k] |= 1ull << runs[i].order;
+        firsts[runs[i].order + 1]++;
+    }
+    for (int colour = 0; colour < COLOURS; colour++)
+        firsts[colour + 1] += firsts[colour];
+    for (int i = 0; i < count; i++)
+        runs[i].order = firsts[runs[i].order]++;
+    free(taken);
+}
+
+int loom_find_runs(const Loom *loom, Knot *knots, int count) {
+    /* Run 0 is none. */
+    Run *runs = ALLOC(Run, count + 1);
+    int *heads = ALLOC(int, loom->slot_count / RUN_LANES), run_count = 0;
+    for (Knot *knot = knots; knot < knots + count; knot++) {
+        int slot = loom->slots[knot->particles[0]], *head = &heads[slot / RUN_LANES];
+        Run fresh = {.next = *head};
+        knot->lane = slot % RUN_LANES;
+        for (int k = 0; k < KNOT_PARTICLES; k++)
+            fresh.firsts[k] = loom->slots[knot->particles[k]] - knot->lane;
+        unsigned rivals = rivals_of(&fresh, knot->lane);
+        for (knot->run = *head; knot->run; knot->run = runs[knot->run].next)
+            if (memcmp(runs[knot->run].firsts, fresh.firsts, sizeof fresh.firsts) == 0 &&
+                !(runs[knot->run].lanes & rivals))
+                break;
+        if (!knot->run) {
+            *head = knot->run = ++run_count;
+            runs[knot->run] = fresh;
+        }
+        runs[knot->run].lanes |= 1u << knot->lane;
+    }
+    order_by_colour(loom, runs + 1, run_count);
+    for (Knot *knot = knots; knot < knots + count; knot++)
+        knot->run = runs[knot->run].order;
+    free(heads);
+    free(runs);
+    return run_count;
+}
