@@ -75,12 +75,13 @@ static Cloth *create(ClothWorld *world, const ClothDef *def) {
         .near_places = ALLOC(int, count),
         .lookouts = ALLOC(Lookout, count),
         .slots = ALLOC(LayerSlots, count),
+        .colours = ALLOC(uint64_t, count),
         .pins = ALLOC(int, count),
         .stale = true,
         .patches = patches_divide(def->sheet),
     };
     place_particles(cloth, def->fresh && sheet_bounds(def->sheet).high.y > -SUNK_DEPTH);
-    patches_survey(&cloth->patches, &cloth->sheet, cloth->at, cloth->at, cloth->normals);
+    patches_survey(&cloth->patches, &cloth->sheet, cloth->at, cloth->at, cloth->at, cloth->normals);
     patches_halt(&cloth->patches);
     return cloth;
 }
@@ -111,7 +112,7 @@ void cloth_destroy(Cloth *cloth) {
     void *arrays[] = {cloth->at,          cloth->before,   cloth->start,     cloth->settled,
                       cloth->normals,     cloth->supports, cloth->lightness, cloth->flutter,
                       cloth->near_places, cloth->lookouts, cloth->slots,     cloth->pins,
-                      cloth->holds,       cloth->ahead};
+                      cloth->holds,       cloth->ahead,    cloth->colours};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     free(cloth);

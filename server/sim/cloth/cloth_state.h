@@ -1,6 +1,8 @@
 /* The inside of a Cloth and of a ClothWorld, shared by the files that keep them and step them. */
 #pragma once
 
+#include <float.h>
+
 #include "cloth.h"
 #include "cloth_tuning.h"
 #include "guests.h"
@@ -43,6 +45,7 @@ struct Cloth {
     int *near_places; /* its place in the list being gathered for a hull, if it is there */
     Lookout *lookouts;
     LayerSlots *slots;
+    uint64_t *colours; /* of its touches, while they are being coloured */
 
     bool stale; /* pins or hands have changed since the next four were made */
     Threads threads;
@@ -55,6 +58,7 @@ struct Cloth {
     float speed;    /* of its fastest particle, m/s */
     float travel;   /* the furthest that a particle is expected to go in this step, m */
     bool watching;  /* its lookouts are up to date */
+    bool searched;  /* its layers have been, since it woke */
     int unprovoked; /* steps since anything but cloth last woke it */
     int calm;       /* steps for which it, and all that it touches, has been still */
 };
@@ -109,6 +113,18 @@ static inline Point stop_and_rub(Point normal, float gap, Point motion, float fr
     Point slip = motion - normal * parting;
     float square = point_dot(slip, slip), most = friction * press;
     return normal * press - (square > most * most ? slip * (most / sqrtf(square)) : slip);
+}
+
+/* The same for a vector of touches, and nothing for those whose gap is not negative. */
+WIDE_INLINE WideVec wide_stop_and_rub(WideVec normal, Wide gap, WideVec motion, float friction) {
+    Wide parting = wide_dot(motion, normal), depth = parting - gap;
+    Wide needed =
+        wide_choose(depth <= 0, depth, wide_min(depth * RECOVERY_SHARE, wide_all(RECOVERY_LIMIT)));
+    Wide press = wide_keep(gap < 0, wide_max(needed - parting, (Wide){0}));
+    WideVec slip = wide_sub(motion, wide_scale(normal, parting));
+    Wide stopped =
+        wide_min(friction * press / wide_sqrt(wide_dot(slip, slip) + FLT_MIN), wide_all(1));
+    return wide_sub(wide_scale(normal, press), wide_scale(slip, stopped));
 }
 
 static inline void share_calm(int *a, int *b) {

@@ -170,6 +170,7 @@ static void end_step(Cloth *cloth) {
         patches_halt(&cloth->patches);
         layers_forget(&cloth->world->layers, cloth);
         cloth->speed = cloth->travel = 0;
+        cloth->searched = false;
     }
     for (int i = 0; i < count; i++) {
         Particle *particle = &cloth->sheet.particles[i];
@@ -195,7 +196,8 @@ static void survey(Cloth *cloth) {
     WIDE_CHOOSE(threads_damp)(&cloth->threads, &cloth->loom, cloth->at, cloth->before);
     for (int i = 0; i < cloth->sheet.particle_count; i++)
         cloth->ahead[i] = cloth->at[i] + (cloth->at[i] - cloth->before[i]) * SUBSTEPS;
-    patches_survey(&cloth->patches, &cloth->sheet, cloth->at, cloth->ahead, cloth->normals);
+    patches_survey(&cloth->patches, &cloth->sheet, cloth->start, cloth->at, cloth->ahead,
+                   cloth->normals);
 }
 
 /* Cloths that touch wake and sleep together. */
@@ -216,11 +218,12 @@ void cloth_world_step(ClothWorld *world) {
     if (world->stepping_count == 0)
         return;
 
+    layers_begin_step(&world->layers);
     for (int substep = 0; substep < SUBSTEPS; substep++) {
         for (size_t i = 0; i < world->stepping_count; i++)
             advance(world->stepping[i], substep);
         guests_meet(&world->guests, substep, true);
-        layers_keep_apart(&world->layers);
+        WIDE_CHOOSE(layers_keep_apart)(&world->layers, substep);
         guests_meet(&world->guests, substep, false);
     }
     for_each_stepping(world, obstacles_stop);

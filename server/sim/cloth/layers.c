@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "alloc.h"
 #include "cloth_state.h"
 
 /* Touches within this many cells of each other are with one stretch of cloth. */
@@ -8,19 +9,36 @@
 /* Sides are put to the vote in one search of this many, and in each while they are disputed. */
 #define VOTE_PERIOD 4
 
+/* One that has been on the wrong side for this many steps is left there. */
+#define PATIENCE_STEPS 12
+
 static LayerSlots *slots_of(const LayerTouch *touch) {
     return &touch->cloth->slots[touch->particle];
 }
 
+static bool is_due(const LayerTouch *touch) {
+    const Patches *patches = &touch->cloth->patches;
+    return patches->patches[patches->owners[touch->particle]].due;
+}
+
 void layers_begin_search(Layers *layers) {
-    LayerTouches spare = layers->earlier;
-    layers->earlier = layers->now;
-    layers->now = spare;
-    for (int i = 0; i < layers->earlier.count; i++) {
-        LayerSlots *slots = slots_of(&layers->earlier.touches[i]);
-        slots->earlier[slots->earlier[0] != 0] = i + 1;
-        slots->now[0] = slots->now[1] = 0;
+    LayerTouches *now = &layers->now, *earlier = &layers->earlier;
+    RESERVE(earlier->touches, earlier->capacity, now->count);
+    for (int i = 0; i < now->count; i++)
+        *slots_of(&now->touches[i]) = (LayerSlots){0};
+    int kept = 0;
+    for (int i = 0; i < now->count; i++) {
+        LayerTouch touch = now->touches[i];
+        LayerSlots *slots = slots_of(&touch);
+        if (is_due(&touch)) {
+            earlier->touches[earlier->count++] = touch;
+            slots->earlier[slots->earlier[0] != 0] = earlier->count;
+        } else {
+            now->touches[kept++] = touch;
+            slots->now[slots->now[0] != 0] = kept;
+        }
     }
+    now->count = layers->kept_count = kept;
 }
 
 void layers_forget(Layers *layers, const Cloth *cloth) {
@@ -37,7 +55,8 @@ void layers_forget(Layers *layers, const Cloth *cloth) {
 void layers_finish(Layers *layers) {
     free(layers->now.touches);
     free(layers->earlier.touches);
-    free(layers->neighbours);
+    free(layers->near);
+    free(layers->batches);
 }
 
 /* From the place on the triangle to the particle. */
@@ -67,18 +86,55 @@ static void ready(LayerTouch *touch) {
     touch->crossed_steps = crossed ? touch->crossed_steps + 1 : 0;
 }
 
-const LayerTouch *layers_find_alike(const LayerTouch *touch, const LayerTouches *list,
-                                    const int slots[2]) {
+/* Of the touches in `list` that a particle's slots name, the one with the same stretch of cloth as
+ * `touch`, on either side of it; or NULL. */
+static inline const LayerTouch *find_alike(const LayerTouch *touch, const LayerTouches *list,
+                                           const int slots[2]) {
     Vec2 cell = touch->other->sheet.weave.cell;
     for (int k = 0; k < 2 && slots[k]; k++) {
         const LayerTouch *each = &list->touches[slots[k] - 1];
-        if (each->other == touch->other &&
-            fabsf(each->rest.x - touch->rest.x) < ALIKE_CELLS * cell.x &&
-            fabsf(each->rest.y - touch->rest.y) < ALIKE_CELLS * cell.y &&
-            point_dot(each->normal, touch->normal) * each->side * touch->side > 0)
+        if ((each->other == touch->other) &
+            (fabsf(each->rest.x - touch->rest.x) < ALIKE_CELLS * cell.x) &
+            (fabsf(each->rest.y - touch->rest.y) < ALIKE_CELLS * cell.y) &
+            (point_dot(each->normal, touch->normal) * each->side * touch->side > 0))
             return each;
     }
     return NULL;
+}
+
+/* Of the layers on one side of a particle, the lowest counts: the nearest, or the first crossed. */
+static void keep_if_lowest(const LayerTouch *touch, LayerTouches *list) {
+    int *slots = slots_of(touch)->now;
+    bool first = !slots[0] || point_dot(list->touches[slots[0] - 1].normal, touch->normal) > 0;
+    int *slot = &slots[first ? 0 : 1];
+    if (!*slot) {
+        APPEND(list->touches, list->count, list->capacity, *touch);
+        *slot = list->count;
+    } else if (touch->height < list->touches[*slot - 1].height) {
+        list->touches[*slot - 1] = *touch;
+    }
+}
+
+void layers_record(LayerTouch *touch, float side_height) {
+    const Sheet *own = &touch->cloth->sheet, *other = &touch->other->sheet;
+    Layers *layers = &touch->cloth->world->layers;
+    if (point_dot(touch->normal, touch->normal) < 0.5f)
+        return; /* crushed flat */
+    /* Of two that were laid in the same place, the later goes on top. */
+    if (side_height == 0)
+        side_height = own->weave.name > other->weave.name ? touch->normal[1] : -touch->normal[1];
+    touch->rest = other->particles[touch->triangle.corners[0]].rest;
+    touch->side = 1;
+    const LayerTouch *earlier = find_alike(touch, &layers->earlier, slots_of(touch)->earlier);
+    touch->side = side_height < 0 ? -1 : 1;
+    touch->disputed = earlier && earlier->disputed;
+    if (earlier && earlier->crossed_steps < PATIENCE_STEPS) {
+        touch->side = earlier->side;
+        touch->crossed_steps = earlier->crossed_steps;
+    }
+    touch->normal *= touch->side;
+    touch->height *= touch->side;
+    keep_if_lowest(touch, &layers->now);
 }
 
 /* A particle goes over to the side that most of its neighbours are on. That shrinks the line along
@@ -89,7 +145,7 @@ static void vote(LayerTouch *touch, const LayerTouches *all) {
     int with = 0, against = 0;
     for (int i = firsts[0]; i < firsts[1]; i++) {
         int neighbour = corner_particle(&cloth->sheet, corner_next(cloth->seams.corners[i]));
-        const LayerTouch *theirs = layers_find_alike(touch, all, cloth->slots[neighbour].now);
+        const LayerTouch *theirs = find_alike(touch, all, cloth->slots[neighbour].now);
         with += theirs && theirs->side == touch->side;
         against += theirs && theirs->side != touch->side;
     }
@@ -104,63 +160,13 @@ void layers_finish_search(Layers *layers) {
     }
     layers->earlier.count = 0;
     layers->searches++;
-    for (int i = 0; i < layers->now.count; i++) {
+    for (int i = 0; i < layers->kept_count; i++)
+        layers->now.touches[i].outvoted = false;
+    for (int i = layers->kept_count; i < layers->now.count; i++) {
         LayerTouch *touch = &layers->now.touches[i];
         if (touch->disputed || (touch->particle + layers->searches) % VOTE_PERIOD == 0)
             vote(touch, &layers->now);
     }
     for (int i = 0; i < layers->now.count; i++)
         ready(&layers->now.touches[i]);
-}
-
-/* How much of a change in the offset each corner takes, and in the last lane the particle. */
-static inline Lanes shares_of(const LayerTouch *touch) {
-    const uint16_t *corners = touch->triangle.corners;
-    const Cloth *other = touch->other;
-    Vec3Lanes supports =
-        points_across(other->supports[corners[0]], other->supports[corners[1]],
-                      other->supports[corners[2]], -touch->cloth->supports[touch->particle]);
-    LaneMask gives = lanes_dot(&supports, point_vec3(touch->normal)) <= FIRM_DOT;
-    Lanes lightness = {other->lightness[corners[0]], other->lightness[corners[1]],
-                       other->lightness[corners[2]], touch->cloth->lightness[touch->particle]};
-    Lanes weights = touch->weights + (Lanes){0, 0, 0, 1};
-    lightness = (Lanes)(gives & (LaneMask)lightness);
-    Lanes sum = lightness * weights * lanes_max(weights, lanes_all(BEARING_WEIGHT));
-    float total = sum[0] + sum[1] + sum[2] + sum[3];
-    return total > 0 ? lightness * weights / total : lanes_all(0);
-}
-
-static inline float thickness_of(const LayerTouch *touch) {
-    return (touch->cloth->thickness + touch->other->thickness) / 2;
-}
-
-/* What lies on something firm is firm too. */
-static inline void pass_support_on(const LayerTouch *touch, Lanes shares) {
-    if (shares[3] == 0) {
-        for (int k = 0; k < 3; k++)
-            if (touch->weights[k] > BEARING_WEIGHT && shares[k] > 0)
-                touch->other->supports[touch->triangle.corners[k]] = -touch->normal;
-    } else if (shares[0] + shares[1] + shares[2] == 0) {
-        touch->cloth->supports[touch->particle] = touch->normal;
-    }
-}
-
-void layers_keep_apart(Layers *layers) {
-    const LayerTouch *end = layers->now.touches + layers->now.count;
-    for (const LayerTouch *touch = layers->now.touches; touch != end; touch++) {
-        if (touch->disputed && !touch->outvoted)
-            continue;
-        Cloth *cloth = touch->cloth, *other = touch->other;
-        Point offset = offset_of(touch, cloth->at, other->at);
-        float gap = point_dot(offset, touch->normal) - thickness_of(touch);
-        if (gap >= 0)
-            continue;
-        Point motion = offset - offset_of(touch, cloth->before, other->before);
-        Lanes shares = shares_of(touch);
-        Point change = stop_and_rub(touch->normal, gap, motion, LAYER_FRICTION);
-        cloth->at[touch->particle] += change * shares[3];
-        for (int k = 0; k < 3; k++)
-            other->at[touch->triangle.corners[k]] -= change * shares[k];
-        pass_support_on(touch, shares);
-    }
 }

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "cloth.h"
-#include "point.h"
+#include "patches.h"
 
 typedef struct {
     Point normal;  /* from the triangle to the particle's side of it */
@@ -18,6 +18,7 @@ typedef struct {
     int crossed_steps;      /* for which it has been on the wrong side */
     bool disputed; /* a neighbour is on the other side: the two layers pass through each other */
     bool outvoted;
+    uint8_t colour;
 } LayerTouch;
 
 /* A particle touches one layer on each side at most. Each is one more than an index, or 0. */
@@ -31,28 +32,47 @@ typedef struct {
     size_t capacity;
 } LayerTouches;
 
+/* A touch's points are the triangle's corners, and then the particle. */
+#define TOUCH_POINTS 4
+#define TOUCH_PARTICLE 3
+
+#define BATCH_TOUCHES WIDE_MAX_COUNT
+
+/* Touches that share no particle, as the substeps of one step need them. */
 typedef struct {
+    _Alignas(Lanes) float normals[3][BATCH_TOUCHES];
+    float weights[3][BATCH_TOUCHES], thicknesses[BATCH_TOUCHES];
+    float gives[TOUCH_POINTS][BATCH_TOUCHES];      /* inverse mass, times weight */
+    Point *places[2][TOUCH_POINTS][BATCH_TOUCHES]; /* in even substeps, and in odd */
+    Point *supports[TOUCH_POINTS][BATCH_TOUCHES];
+} LayerBatch;
+
+typedef struct {
+    Point nowhere; /* for a batch's spare lanes */
     LayerTouches now;
     LayerTouches earlier; /* only during a search */
+    Patch **near;         /* likewise */
+    LayerBatch *batches;
+    size_t near_capacity, batch_capacity;
+    int batch_count;
+    int kept_count; /* the first touches, which the latest search did not look at */
     uint32_t searches;
-    Cloth **neighbours; /* likewise */
-    size_t neighbour_capacity;
 } Layers;
 
-/* The first makes the present touches the earlier ones, and the second lets those go. */
+/* The first drops the touches of patches that are due, but remembers them until the last. */
 void layers_begin_search(Layers *layers);
 void layers_finish_search(Layers *layers);
 
-/* Of the touches in `list` that a particle's slots name, the one with the same stretch of cloth as
- * `touch`, on either side of it; or NULL. */
-const LayerTouch *layers_find_alike(const LayerTouch *touch, const LayerTouches *list,
-                                    const int slots[2]);
+/* Between those two. `touch` has the triangle's own normal and the height along that, and
+ * `side_height` is a height on the side where the particle belongs. */
+void layers_record(LayerTouch *touch, float side_height);
 
 /* Call it after patches_survey. */
 void layers_search(ClothWorld *world);
 
-/* For each substep. */
-void layers_keep_apart(Layers *layers);
+/* Once the cloths are rigged, and then for each substep. */
+void layers_begin_step(Layers *layers);
+WIDE_DECLARE(layers_keep_apart, const Layers *layers, int substep);
 
 /* Drops every touch that a cloth is in, before it goes. */
 void layers_forget(Layers *layers, const Cloth *cloth);

@@ -92,7 +92,10 @@ Loom loom_lay_out(const Sheet *sheet) {
     for (int i = 0; i < sheet->particle_count; i++)
         loom.particles[loom.slots[i]] = (uint16_t)i;
     int stride = loom.slot_count + STAGGER_FLOATS;
-    loom.x = ALLOC(float, 3 * stride) + RUN_LANES;
+    size_t size = 3 * sizeof(float) * stride;
+    float *floats = alloc_checked(aligned_alloc(RUN_LANES * sizeof(float), size));
+    memset(floats, 0, size);
+    loom.x = floats + RUN_LANES;
     loom.y = loom.x + stride;
     loom.z = loom.y + stride;
     return loom;

@@ -6,23 +6,30 @@
 
 #include "alloc.h"
 
-/* A tile of this many cells each way fills a patch, until it is cut. */
-#define TILE_CELLS 4
-#define TILE_BITS 16
+/* A square of this many cells each way fills a group, and four make a tile, which fills a patch
+ * until it is cut. */
+#define SQUARE_CELLS 2
+#define SQUARE_BITS 16
+#define TILE_SHIFT 34
 
-/* The tile in Z order, which keeps each bundle compact, and then the triangle. */
-static uint64_t place_of(const Sheet *sheet, int triangle) {
+static Vec2 middle_of(const Sheet *sheet, int triangle) {
     Vec2 sum = {0};
     for (int k = 0; k < 3; k++) {
         Vec2 rest = sheet->particles[sheet->triangles[triangle].corners[k]].rest;
         sum = (Vec2){sum.x + rest.x, sum.y + rest.y};
     }
-    uint64_t x = (uint64_t)(sum.x / (3 * TILE_CELLS * sheet->weave.cell.x));
-    uint64_t y = (uint64_t)(sum.y / (3 * TILE_CELLS * sheet->weave.cell.y));
-    uint64_t tile = 0;
-    for (int bit = 0; bit < TILE_BITS; bit++)
-        tile |= (x >> bit & 1) << 2 * bit | (y >> bit & 1) << (2 * bit + 1);
-    return tile << 32 | (uint64_t)triangle;
+    return (Vec2){sum.x / 3, sum.y / 3};
+}
+
+/* The square in Z order, which keeps each bundle compact, and then the triangle. */
+static uint64_t place_of(const Sheet *sheet, int triangle) {
+    Vec2 middle = middle_of(sheet, triangle);
+    uint64_t x = (uint64_t)(middle.x / (SQUARE_CELLS * sheet->weave.cell.x));
+    uint64_t y = (uint64_t)(middle.y / (SQUARE_CELLS * sheet->weave.cell.y));
+    uint64_t square = 0;
+    for (int bit = 0; bit < SQUARE_BITS; bit++)
+        square |= (x >> bit & 1) << 2 * bit | (y >> bit & 1) << (2 * bit + 1);
+    return square << 32 | (uint64_t)triangle;
 }
 
 static int compare_places(const void *a, const void *b) {
@@ -32,7 +39,6 @@ static int compare_places(const void *a, const void *b) {
 
 /* `last_patches` has, for each particle, one more than the last patch that listed it. */
 static void list_particles(Patch *patch, int number, const Sheet *sheet, int *last_patches) {
-
     for (int borrowing = 0; borrowing < 2; borrowing++) {
         patch->own_count = patch->particle_count;
         for (int i = 0; i < 3 * patch->triangle_count; i++) {
@@ -45,13 +51,27 @@ static void list_particles(Patch *patch, int number, const Sheet *sheet, int *la
     }
 }
 
-static void measure_rests(Patch *patch, const Sheet *sheet) {
+static void add_to_group(Patch *patch, int group, uint16_t particle) {
+    for (int i = 0; i < patch->group_particle_counts[group]; i++)
+        if (patch->group_particles[group][i] == particle)
+            return;
+    patch->group_particles[group][patch->group_particle_counts[group]++] = particle;
+}
+
+static void fill_groups(Patch *patch, const Sheet *sheet) {
     patch->rest = BOX_EMPTY;
     for (int i = 0; i < 3 * patch->triangle_count; i++) {
-        Vec2 rest = sheet->particles[sheet->triangles[patch->triangles[i / 3]].corners[i % 3]].rest;
-        Box *group = &patch->group_rests[i / (3 * LANE_COUNT)];
-        *group = box_with(i % (3 * LANE_COUNT) ? *group : BOX_EMPTY, (Point){rest.x, rest.y});
-        patch->rest = box_join(patch->rest, *group);
+        uint16_t particle = sheet->triangles[patch->triangles[i / 3]].corners[i % 3];
+        Vec2 rest = sheet->particles[particle].rest;
+        patch->rest = box_with(patch->rest, (Point){rest.x, rest.y});
+        add_to_group(patch, i / (3 * GROUP_TRIANGLES), particle);
+    }
+    for (int i = 0; i < PATCH_TRIANGLES; i++) {
+        if (i >= patch->triangle_count)
+            patch->triangles[i] = patch->triangles[patch->triangle_count - 1];
+        Vec2 middle = middle_of(sheet, patch->triangles[i]);
+        patch->middles_u[i] = middle.x;
+        patch->middles_v[i] = middle.y;
     }
 }
 
@@ -61,21 +81,24 @@ Patches patches_divide(const Sheet *sheet) {
         places[i] = place_of(sheet, i);
     qsort(places, sheet->triangle_count, sizeof *places, compare_places);
 
-    Patches all = {0};
+    Patches all = {.owners = ALLOC(uint16_t, sheet->particle_count)};
     size_t capacity = 0;
     int *last_patches = ALLOC(int, sheet->particle_count);
     for (int i = 0; i < sheet->triangle_count;) {
         Patch patch = {0};
-        for (uint64_t tile = places[i] >> 32; i < sheet->triangle_count &&
-                                              places[i] >> 32 == tile &&
-                                              patch.triangle_count < PATCH_TRIANGLES;)
+        for (uint64_t tile = places[i] >> TILE_SHIFT; i < sheet->triangle_count &&
+                                                      places[i] >> TILE_SHIFT == tile &&
+                                                      patch.triangle_count < PATCH_TRIANGLES;)
             patch.triangles[patch.triangle_count++] = (uint16_t)places[i++];
         list_particles(&patch, all.count, sheet, last_patches);
-        measure_rests(&patch, sheet);
+        fill_groups(&patch, sheet);
+        for (int k = 0; k < patch.own_count; k++)
+            all.owners[patch.particles[k]] = (uint16_t)all.count;
         APPEND(all.patches, all.count, capacity, patch);
     }
     all.bundle_count = (all.count + BUNDLE_PATCHES - 1) / BUNDLE_PATCHES;
     all.bundles = ALLOC(Passage, all.bundle_count);
+    all.bundle_states = alloc_zeroed(all.bundle_count, sizeof *all.bundle_states);
     free(places);
     free(last_patches);
     return all;
@@ -84,6 +107,8 @@ Patches patches_divide(const Sheet *sheet) {
 void patches_finish(Patches *patches) {
     free(patches->patches);
     free(patches->bundles);
+    free(patches->bundle_states);
+    free(patches->owners);
 }
 
 static void survey_normals(Patch *patch, const Sheet *sheet, const Point *at, Point *normals) {
@@ -120,8 +145,8 @@ static void take_in(Passage *whole, const Passage *part) {
     whole->to = box_join(whole->to, part->to);
 }
 
-void patches_survey(Patches *patches, const Sheet *sheet, const Point *at, const Point *ahead,
-                    Point *normals) {
+void patches_survey(Patches *patches, const Sheet *sheet, const Point *start, const Point *at,
+                    const Point *ahead, Point *normals) {
     memset(normals, 0, sheet->particle_count * sizeof *normals);
     move_on(&patches->whole);
     Patch *patch = patches->patches;
@@ -129,16 +154,34 @@ void patches_survey(Patches *patches, const Sheet *sheet, const Point *at, const
         move_on(&patches->bundles[bundle]);
         for (; patch < bundle_end(patches, bundle); patch++) {
             Box now = BOX_EMPTY, to = BOX_EMPTY;
+            Point most = {0};
             for (int i = 0; i < patch->particle_count; i++) {
-                now = box_with(now, at[patch->particles[i]]);
-                to = box_with(to, ahead[patch->particles[i]]);
+                int particle = patch->particles[i];
+                now = box_with(now, at[particle]);
+                to = box_with(to, ahead[particle]);
+                most = lanes_max(most, packed_abs(ahead[particle] - start[particle]));
             }
+            patch->stride = -lanes_least(-most) / 2;
             patch->passage = (Passage){patch->passage.now, to, now};
             take_in(&patches->bundles[bundle], &patch->passage);
             survey_normals(patch, sheet, at, normals);
         }
         take_in(&patches->whole, &patches->bundles[bundle]);
     }
+}
+
+void patches_clear_due(Patches *patches) {
+    memset(patches->bundle_states, 0, patches->bundle_count * sizeof *patches->bundle_states);
+    for (int i = 0; i < patches->count; i++) {
+        patches->patches[i].due = false;
+        patches->bundle_states[i / BUNDLE_PATCHES][false]++;
+    }
+}
+
+void patches_make_due(Patches *patches, Patch *patch) {
+    uint8_t *states = patches->bundle_states[(patch - patches->patches) / BUNDLE_PATCHES];
+    states[patch->due]--;
+    states[patch->due = true]++;
 }
 
 static void halt(Passage *passage) {

@@ -3,9 +3,11 @@
 
 #include "point.h"
 #include "sheet.h"
+#include "wide_lanes.h"
 
-#define PATCH_TRIANGLES 32
-#define PATCH_GROUPS LANE_GROUPS(PATCH_TRIANGLES)
+#define GROUP_TRIANGLES WIDE_MAX_COUNT
+#define PATCH_GROUPS LANE_COUNT
+#define PATCH_TRIANGLES (PATCH_GROUPS * GROUP_TRIANGLES)
 #define BUNDLE_PATCHES 16
 
 /* Where something was a step ago, where it is heading in the next, and where it is. */
@@ -15,20 +17,29 @@ typedef struct {
 
 typedef struct {
     Passage passage;
-    Point axis;                    /* its mean normal */
-    float flatness;                /* the least cosine between that and a triangle's */
-    Box rest;                      /* u and v as x and y */
-    Box group_rests[PATCH_GROUPS]; /* of each four triangles */
+    bool due;       /* its own particles are to be searched for layers in this step */
+    float stride;   /* the most that a particle is moving in a step, along any axis, m */
+    float flatness; /* the least cosine between the axis and a triangle's normal */
+    Point axis;     /* its mean normal */
+    Box rest;       /* u and v as x and y */
     int triangle_count;
     int particle_count;
     int own_count; /* the first particles, which no earlier patch has */
-    uint16_t triangles[PATCH_TRIANGLES];
     uint16_t particles[3 * PATCH_TRIANGLES];
+
+    /* Past the count, these repeat the last triangle. */
+    uint16_t triangles[PATCH_TRIANGLES];
+    float middles_u[PATCH_TRIANGLES], middles_v[PATCH_TRIANGLES];
+
+    uint16_t group_particles[PATCH_GROUPS][3 * GROUP_TRIANGLES];
+    uint8_t group_particle_counts[PATCH_GROUPS];
 } Patch;
 
 typedef struct {
     Patch *patches;
     Passage *bundles;
+    uint8_t (*bundle_states)[2]; /* how many of each one's patches are not due, and how many are */
+    uint16_t *owners;            /* for each particle, the patch that owns it */
     int count, bundle_count;
     Passage whole;
 } Patches;
@@ -37,11 +48,14 @@ Patches patches_divide(const Sheet *sheet);
 void patches_finish(Patches *patches);
 
 /* Moves the boxes on by a step, and gives each particle its normal. */
-void patches_survey(Patches *patches, const Sheet *sheet, const Point *at, const Point *ahead,
-                    Point *normals);
+void patches_survey(Patches *patches, const Sheet *sheet, const Point *start, const Point *at,
+                    const Point *ahead, Point *normals);
 
 /* Leaves the boxes as after a step in which nothing moved. */
 void patches_halt(Patches *patches);
+
+void patches_clear_due(Patches *patches);
+void patches_make_due(Patches *patches, Patch *patch);
 
 static inline const Patch *bundle_end(const Patches *patches, int bundle) {
     int end = (bundle + 1) * BUNDLE_PATCHES;

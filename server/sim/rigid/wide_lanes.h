@@ -115,6 +115,10 @@ WIDE_INLINE void wide_store(float *floats, Wide value) {
     *(LooseWide *)floats = value;
 }
 
+WIDE_INLINE Wide wide_abs(Wide a) {
+    return (Wide)((WideMask)a & INT32_MAX);
+}
+
 WIDE_INLINE Wide wide_keep(WideMask mask, Wide a) {
     return (Wide)(mask & (WideMask)a);
 }
