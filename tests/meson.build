@@ -36,3 +36,4 @@ foreach unit : unit_tests
 endforeach
 
 subdir('bench')
+subdir('fuzz')

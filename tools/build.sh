@@ -10,6 +10,15 @@ release) options=() ;;
 bench) options=(-Dtests=true -Dwerror=true) ;;
 checked) options=(-Dtests=true -Dwerror=true -Ddebug=true -Doptimization=1
     "-Db_sanitize=address,undefined" -Dc_args=-fno-sanitize-recover=all) ;;
+fuzz)
+    export CC=clang CXX=clang++
+    # Clang's pointer-overflow also refuses NULL + 0, the end of an empty array. gcc's, which
+    # "checked" has, does not.
+    flags="-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize=pointer-overflow"
+    options=(-Dtests=true -Dwerror=true -Doptimization=1
+        "-Dc_args=$flags -fno-sanitize-recover=all -gline-tables-only"
+        "-Dc_link_args=-fsanitize=address,undefined")
+    ;;
 gcc-O[03] | clang-O[03] | gcc-native | clang-native)
     export CC=${name%-*}
     options=(-Dclient=false -Dwerror=true)

@@ -1,0 +1,56 @@
+/* The input is opened as a receipt. Then its first two lines are signed, as a header and a payload,
+ * since anyone can sign anything with a key of their own, and that is opened and replayed. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "few_dice.h"
+#include "fuzz.h"
+#include "replay.h"
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
+    return mutate_json_lines(data, size, most, seed);
+}
+
+static void replay(const Receipt *receipt) {
+    Problem problem = {0};
+    char *text = replay_receipt(shared_dice_bag(), receipt, &problem);
+    if (!text)
+        check_refusal(&problem);
+    free(text);
+}
+
+static bool opens(const char *text, size_t size, const char *key) {
+    Problem problem = {0};
+    Receipt *receipt = receipt_open(text, size, key, &problem);
+    if (!receipt) {
+        check_refusal(&problem);
+        return false;
+    }
+    char commitment[COMMITMENT_SIZE];
+    receipt_commitment(commitment, receipt->server_seed);
+    assert(strcmp(commitment, receipt->commitment) == 0 && receipt_is_key(receipt->signer));
+    if (notation_is_quick(receipt->notation))
+        replay(receipt);
+    receipt_close(receipt);
+    return true;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    opens((const char *)data, size, NULL);
+
+    Input input = {data, size};
+    Buffer header = {0}, payload = {0};
+    input_line(&input, &header);
+    input_line(&input, &payload);
+    char *text = sign_anything(&header, &payload);
+    size_t length = strlen(text);
+    if (opens(text, length, signer_of_anything())) {
+        uint64_t state = size;
+        text[draw_below(&state, (uint32_t)length)] ^= (char)(1 << draw_below(&state, 8));
+        assert(!opens(text, length, signer_of_anything()));
+    }
+    free(text);
+    buffer_finish(&header);
+    buffer_finish(&payload);
+    return 0;
+}

@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Runs the named fuzz targets, or all of them: each for a fixed number of runs from a fixed seed, or
+# with DIECAST_TEST_LONG for ten minutes. An input that fails is left in build/fuzz/findings.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+declare -A runs=([notation]=20000 [commands]=150 [meshes]=1000 [receipts]=1500 [frames]=3000
+    [session]=500)
+(($#)) || set -- "${!runs[@]}"
+
+tools/build.sh fuzz fuzzers
+mkdir -p build/fuzz/findings
+for name in "$@"; do
+    options=(-timeout=120 -print_final_stats=1 "-artifact_prefix=build/fuzz/findings/$name-")
+    corpus=build/fuzz/corpus/$name
+    if [[ -n ${DIECAST_TEST_LONG:-} ]]; then
+        options+=(-max_total_time=600)
+    else
+        options+=(-seed=1 "-runs=${runs[$name]}")
+        corpus+=-short
+        rm -rf "$corpus"
+    fi
+    mkdir -p "$corpus"
+    options+=("$corpus")
+    [[ ! -d tests/fuzz/seeds/$name ]] || options+=("tests/fuzz/seeds/$name")
+    [[ ! -f tests/fuzz/$name.dict ]] || options+=("-dict=tests/fuzz/$name.dict")
+    log=build/fuzz/$name.log
+    "build/fuzz/tests/fuzz/fuzz_$name" "${options[@]}" >/dev/null 2>"$log" || {
+        tail -n 80 "$log"
+        exit 1
+    }
+    echo "$name: $(grep DONE "$log")"
+done
