@@ -13,12 +13,14 @@
 #include <uv.h>
 
 #include "alloc.h"
+#include "data_folder.h"
 #include "query.h"
 #include "server.h"
 #include "subcommands.h"
 
 #define MAX_THREADS 256
 #define MAX_RATE 1000000
+#define MAX_EXPIRE_DAYS 36500
 
 /* libwebsockets keeps a table as large as the limit on open files. */
 #define MAX_OPEN_FILES 65536
@@ -26,6 +28,7 @@
 enum {
     LISTEN,
     DATA,
+    EXPIRE_DAYS,
     PUBLIC_URL,
     THREADS,
     RATE,
@@ -47,6 +50,8 @@ static const struct {
                 "where to listen; port 0 picks one"},
     [DATA] = {"data", "DIECAST_DATA", "DIR", NULL,
               "where rooms and the signing key are kept ($XDG_DATA_HOME/diecast)"},
+    [EXPIRE_DAYS] = {"expire-days", "DIECAST_EXPIRE_DAYS", "N", "0",
+                     "delete rooms that nobody has used for this many days; 0 keeps them"},
     [PUBLIC_URL] = {"public-url", "DIECAST_PUBLIC_URL", "URL", NULL,
                     "how others reach this server, for invites and receipts"},
     [THREADS] = {"threads", "DIECAST_THREADS", "N", NULL,
@@ -76,11 +81,6 @@ void cmd_serve_print_options(void) {
     }
 }
 
-static const char *variable(const char *name) {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
 /* A flag wins over its variable, and that over the default. */
 static bool read_settings(int argc, char **argv, const char **values, bool *wants_help,
                           Problem *problem) {
@@ -88,7 +88,7 @@ static bool read_settings(int argc, char **argv, const char **values, bool *want
     for (int i = 0; i < SETTING_COUNT; i++) {
         int argument = settings[i].value_name ? required_argument : optional_argument;
         options[i] = (struct option){settings[i].flag, argument, NULL, i};
-        const char *set = variable(settings[i].variable);
+        const char *set = subcommand_variable(settings[i].variable);
         values[i] = set ? set : settings[i].fallback;
     }
     for (int found; (found = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
@@ -167,30 +167,6 @@ static bool check_public_url(const char *url, Problem *problem) {
                   "--public-url must be like https://dice.example.org, not '%s'", url);
 }
 
-static bool choose_folder(const char *given, ServerDef *def, Problem *problem) {
-    if (given && *given)
-        def->data_folder = alloc_string(given);
-    else if (!given && variable("XDG_DATA_HOME"))
-        def->data_folder = alloc_format("%s/diecast", variable("XDG_DATA_HOME"));
-    else if (!given && variable("HOME"))
-        def->data_folder = alloc_format("%s/.local/share/diecast", variable("HOME"));
-    return def->data_folder ||
-           REFUSE(problem, PROBLEM_BAD_REQUEST, "name a folder for the data with --data");
-}
-
-static bool make_folder(const char *path, Problem *problem) {
-    for (const char *end = path; *end;) {
-        end = strchrnul(end + 1, '/');
-        char *part = alloc_format("%.*s", (int)(end - path), path);
-        int error = mkdir(part, S_IRWXU) == 0 ? 0 : errno;
-        free(part);
-        if (error && error != EEXIST)
-            return REFUSE(problem, PROBLEM_UNAVAILABLE, "cannot make the data folder %s: %s", path,
-                          strerror(error));
-    }
-    return true;
-}
-
 static void ready_process(ServerDef *def) {
     /* The data holds pending seeds and secret rolls. */
     umask(S_IRWXG | S_IRWXO);
@@ -211,13 +187,14 @@ static bool define(const char **values, ServerDef *def, Problem *problem) {
     def->thread_count = (int)uv_available_parallelism();
     return read_listen(values[LISTEN], def, problem) &&
            check_public_url(def->public_url, problem) &&
+           read_number(values, EXPIRE_DAYS, 0, MAX_EXPIRE_DAYS, &def->expire_days, problem) &&
            read_number(values, THREADS, 1, MAX_THREADS, &def->thread_count, problem) &&
            read_number(values, RATE, 0, MAX_RATE, &def->rate, problem) &&
            read_switch(values, TRUST_PROXY, &def->trusts_proxy, problem) &&
            check_create_token(def->create_token, problem) &&
            read_number(values, MAX_ROOMS, 0, INT_MAX, &def->max_rooms, problem) &&
            read_number(values, ROOM_QUOTA, 0, INT_MAX, &def->room_quota_megabytes, problem) &&
-           choose_folder(values[DATA], def, problem);
+           (def->data_folder = data_folder_choose(values[DATA], problem));
 }
 
 int cmd_serve(int argc, char **argv) {
@@ -234,7 +211,7 @@ int cmd_serve(int argc, char **argv) {
     } else if (wants_help) {
         puts("usage: diecast-server [serve] [OPTION...]\n");
         cmd_serve_print_options();
-    } else if (!make_folder(def.data_folder, &problem) || !server_run(&def, &problem)) {
+    } else if (!data_folder_make(def.data_folder, &problem) || !server_run(&def, &problem)) {
         fprintf(stderr, "diecast-server: %s\n", problem.message);
         status = EXIT_FAILURE;
     }

@@ -19,6 +19,9 @@ static const Subcommand subcommands[] = {
     {"roll", "throw dice offline", cmd_roll},
     {"verify", "check receipts, and throw their rolls again", cmd_verify},
     {"simulate", "run a scene on a table, with no network or clock", cmd_simulate},
+    {"backup", "write the rooms and the signing key to one file", cmd_backup},
+    {"restore", "bring a backup back", cmd_restore},
+    {"admin", "list rooms, let a gm back in, or delete a room", cmd_admin},
 };
 
 static int print_help(void) {

@@ -11,10 +11,13 @@ subdir('net')
 executable(
   'diecast-server',
   files(
+    'cmd_admin.c',
+    'cmd_backup.c',
     'cmd_roll.c',
     'cmd_serve.c',
     'cmd_simulate.c',
     'cmd_verify.c',
+    'data_folder.c',
     'main.c',
     'subcommands.c',
   ),

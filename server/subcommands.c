@@ -24,3 +24,8 @@ int subcommand_misused(const char *name, const char *message) {
     subcommand_note(name, problem.message);
     return EXIT_USAGE;
 }
+
+const char *subcommand_variable(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}

@@ -11,6 +11,12 @@ void subcommand_note(const char *name, const char *message);
 int subcommand_fail(const char *name, const char *message);
 int subcommand_misused(const char *name, const char *message);
 
+/* An environment variable; NULL if it is unset or empty. */
+const char *subcommand_variable(const char *name);
+
+int cmd_admin(int argc, char **argv);
+int cmd_backup(int argc, char **argv);
+int cmd_restore(int argc, char **argv);
 int cmd_roll(int argc, char **argv);
 
 int cmd_serve(int argc, char **argv);

@@ -38,6 +38,7 @@ end_to_end_tests() {
 if check tools/build.sh checked; then
     for linter in format tidy python shell; do check tools/lint.sh "$linter"; done
     check unit_tests
+    check tools/fuzz.sh
     check tools/other_builds.sh
     check end_to_end_tests
 fi

@@ -88,7 +88,7 @@ static void follow(Visit *visit, int64_t wanted) {
             TERMINAL_NOTE(STYLE_DIM, "Reconnecting: %s", notice.problem.message);
         } else if (notice.type == NOTICE_WELCOME) {
             if (notice.afresh)
-                show_alarm("the room's log is shorter than it was, as after a restore from a "
+                show_alarm("the room's log has gone back, as after a restore from a "
                            "backup: some events are gone, and their numbers will come again");
             TERMINAL_NOTE(STYLE_DIM, "Watching \"%s\".",
                           json_get_text(json_get(notice.json, "room"), "name", ""));

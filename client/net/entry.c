@@ -223,7 +223,7 @@ static void take_room(Session *session, Answer *answer) {
     entry->step = STEP_INSIDE;
     holding_compare(session, answer->json);
     if (session->feed_kind != FEED_NONE)
-        feed_open(session, json_get_integer(answer->json, "seq", 0));
+        feed_open(session, answer->json);
     if (entry->entered)
         return;
     entry->entered = true;

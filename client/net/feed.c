@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <string.h>
 
 #include "api_limits.h"
@@ -12,10 +13,16 @@ static void start_afresh(Session *session) {
     audit_restart(session->audit);
 }
 
-void feed_open(Session *session, int64_t seq) {
+void feed_open(Session *session, const cJSON *room) {
     FeedState *feed = &session->feed;
-    if (feed->last_seq > seq)
+    int64_t seq = json_get_integer(room, "seq", 0);
+    Timestamp restored;
+    snprintf(restored.text, sizeof restored.text, "%s", json_get_text(room, "restored", ""));
+    /* A restored log may have grown past the last event that came. */
+    if (feed->last_seq > seq ||
+        (session->entry.entered && strcmp(restored.text, feed->restored.text) != 0))
         start_afresh(session);
+    feed->restored = restored;
     if (feed->last_seq < 0)
         feed->last_seq = seq > feed->history ? seq - feed->history : 0;
     feed->call = session_call(session, (CallDef){.path = "/ws"});

@@ -13,6 +13,7 @@
 #include "answer.h"
 #include "audit.h"
 #include "session.h"
+#include "timestamp.h"
 
 typedef enum {
     STEP_IDENTIFY, /* learning the server's key, before any token is sent */
@@ -41,6 +42,7 @@ typedef struct {
     int64_t history;
     int64_t last_seq; /* of the last event handed over; -1 before the first hello */
     int64_t welcome_seq;
+    Timestamp restored; /* as the room last said */
     FrameDecoder *decoder;
 } FeedState;
 
@@ -119,8 +121,8 @@ void entry_leave(Session *session, ProblemCode code);
 
 /* feed.c */
 
-/* `seq` is the room's latest. */
-void feed_open(Session *session, int64_t seq);
+/* `room` is the answer to GET /v1/rooms/{room}. */
+void feed_open(Session *session, const cJSON *room);
 void feed_close(Session *session);
 void feed_take(Session *session, const Arrival *arrival);
 

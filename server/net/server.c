@@ -9,6 +9,7 @@
 
 #include "alloc.h"
 #include "api_limits.h"
+#include "housekeeper.h"
 #include "key_file.h"
 #include "log.h"
 #include "monotonic.h"
@@ -41,6 +42,7 @@ typedef struct {
     uv_async_t mail;
     uv_prepare_t before_waiting;
     uv_timer_t alarm;
+    uv_timer_t housekeeping;
     uv_signal_t signals[COUNT_OF(stop_signals)];
     double alarm_due;
     double stopped_at; /* 0 while it serves */
@@ -50,6 +52,7 @@ typedef struct {
     ReceiptKey key;
     DiceBag *bag;
     Listener *listener;
+    Housekeeper *housekeeper;
     char *base_url;
     Metrics metrics;
     Api api;
@@ -102,6 +105,10 @@ static void go_on_stopping(Server *server) {
 /* It only wakes the loop, which then comes to before_waiting. */
 static void on_alarm(uv_timer_t *timer) {
     ((Server *)timer->loop->data)->alarm_due = INFINITY;
+}
+
+static void on_housekeeping(uv_timer_t *timer) {
+    housekeeper_visit(((Server *)timer->loop->data)->housekeeper);
 }
 
 static void before_waiting(uv_prepare_t *handle) {
@@ -211,6 +218,9 @@ static bool start(Server *server, const ServerDef *def, Problem *problem) {
         return false;
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
         uv_signal_start(&server->signals[i], on_signal, stop_signals[i]);
+    server->housekeeper = housekeeper_create(server->api.rooms, def->expire_days);
+    uv_timer_start(&server->housekeeping, on_housekeeping, 0,
+                   HOUSEKEEPER_SECONDS * MILLISECONDS_PER_SECOND);
     uv_prepare_start(&server->before_waiting, before_waiting);
 
     struct sockaddr_storage address = listener_address(server->listener);
@@ -230,6 +240,7 @@ static void init(Server *server) {
     uv_async_init(loop, &server->mail, on_mail);
     uv_prepare_init(loop, &server->before_waiting);
     uv_timer_init(loop, &server->alarm);
+    uv_timer_init(loop, &server->housekeeping);
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
         uv_signal_init(loop, &server->signals[i]);
     server->alarm_due = INFINITY;
@@ -247,6 +258,7 @@ static void finish(Server *server) {
         peers_stop(api->peers);
     uv_close((uv_handle_t *)&server->before_waiting, NULL);
     uv_close((uv_handle_t *)&server->alarm, NULL);
+    uv_close((uv_handle_t *)&server->housekeeping, NULL);
     uv_unref((uv_handle_t *)&server->mail);
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
         uv_unref((uv_handle_t *)&server->signals[i]);
@@ -254,6 +266,7 @@ static void finish(Server *server) {
 
     if (api->peers)
         peers_destroy(api->peers);
+    housekeeper_destroy(server->housekeeper);
     if (api->rooms)
         rooms_destroy(api->rooms);
     if (server->store)

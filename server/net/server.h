@@ -8,6 +8,7 @@ typedef struct {
     int port; /* 0 picks one */
     const char *data_folder;
     const char *public_url; /* or NULL */
+    int expire_days;        /* 0 keeps idle rooms */
     int thread_count;
     int rate; /* requests a second from one address; 0 turns every rate limit off */
     bool trusts_proxy;

@@ -20,6 +20,7 @@ room_lib = static_library(
     'fingerprint.c',
     'grips.c',
     'guesses.c',
+    'housekeeper.c',
     'joining.c',
     'metrics.c',
     'objects.c',

@@ -9,6 +9,7 @@
 #include "json_out.h"
 #include "objects.h"
 #include "task.h"
+#include "timestamp.h"
 
 /* A page ends early past this size, and says that there is more. */
 #define PAGE_BYTES ((size_t)8 << 20)
@@ -22,6 +23,8 @@ static void describe(Task *task) {
     write_players(out, task->room);
     json_integer(out, "seq", task->room->last_seq);
     json_integer(out, "rolls", task->room->last_n);
+    int64_t restored = task->room->record.restored;
+    json_text(out, "restored", restored ? timestamp_of(restored).text : NULL);
     write_you(out, task->member);
     json_close(out, '}');
     task_answer(task);

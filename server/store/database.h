@@ -7,6 +7,12 @@
 #include "alloc.h"
 #include "store.h"
 
+#define DATABASE_FILE "diecast.db"
+
+/* In a file's header: "dice" and "dicb" in ASCII. */
+#define APPLICATION_ID 0x64696365
+#define BACKUP_APPLICATION_ID 0x64696362
+
 /* How long an idempotency key is kept, and a one-time link. */
 #define ANSWER_KEPT_MILLISECONDS ((int64_t)24 * 60 * 60 * 1000)
 #define LINK_KEPT_MILLISECONDS ((int64_t)24 * 60 * 60 * 1000)
@@ -23,6 +29,7 @@ struct Database {
     sqlite3 *connection;
     Prepared *prepared;
     size_t prepared_count, prepared_capacity;
+    bool has_deleted; /* a room, whose rows deletion_sweep may not have finished with */
     bool failed;
     bool rooms_changed; /* one may have been added or deleted since they were counted */
     Problem error;
@@ -50,6 +57,13 @@ typedef struct {
 Database *database_open(const char *path);
 void database_close(Database *database);
 
+/* For a process beside the server: it makes no file, and waits longer for the write lock. */
+Database *database_open_existing(const char *path, Problem *problem);
+
+/* Keeps other servers out of the data folder, until the descriptor is closed. Negative if it fails.
+ */
+int folder_lock(const char *folder, Problem *problem);
+
 sqlite3_stmt *database_query(Database *database, const char *sql, const Value *values,
                              size_t count);
 
@@ -59,11 +73,24 @@ bool database_next_row(Database *database, sqlite3_stmt *statement);
 /* Runs statements that have no parameters. */
 void database_execute(Database *database, const char *sql);
 
+/* The one number that a literal statement gives; 0 if none. */
+int64_t database_number(Database *database, const char *sql);
+
 /* Rolls back whatever is open, and forgets the error. */
 void database_recover(Database *database);
 
 /* Makes or migrates the tables, and sets the connection up for writing. */
 bool schema_prepare(Database *database, const char *path, Problem *problem);
+
+/* Whether the tables are this release's as they are. */
+bool schema_is_current(Database *database, const char *path, Problem *problem);
+
+/* In a transaction: ends the room, and leaves most of its rows to deletion_sweep. */
+void deletion_begin(Database *database, const char *room);
+
+/* Deletes some of those rows, in a transaction of its own. False if there were none, or it fails.
+ */
+bool deletion_sweep(Database *database);
 
 /* Adds what a change stores to its room's size, and returns that. */
 int64_t sizes_note_change(Database *database, const char *room, const Change *change);

@@ -1,6 +1,19 @@
 store_lib = static_library(
   'store',
-  files('database.c', 'key_file.c', 'links.c', 'reads.c', 'records.c', 'schema.c', 'sizes.c', 'store.c', 'writes.c'),
+  files(
+    'backup.c',
+    'database.c',
+    'deletion.c',
+    'key_file.c',
+    'links.c',
+    'reads.c',
+    'records.c',
+    'schema.c',
+    'sizes.c',
+    'store.c',
+    'upkeep.c',
+    'writes.c',
+  ),
   dependencies: [sodium, work, dependency('sqlite3', version: '>=3.37', include_type: 'system')],
 )
 store = declare_dependency(link_with: store_lib, include_directories: '.', dependencies: work)

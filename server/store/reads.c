@@ -134,7 +134,7 @@ static void get_game(Database *database, const char *room, Buffer *game) {
 
 bool store_get_room(Database *database, const char *room, RoomImage *image) {
     Row row = {QUERY(database,
-                     "SELECT name, password_hash, closed, table_locked, bytes,"
+                     "SELECT name, password_hash, closed, table_locked, bytes, restored,"
                      " (SELECT max(seq) FROM events WHERE room = ?1),"
                      " (SELECT max(n) FROM rolls WHERE room = ?1) FROM rooms WHERE id = ?1",
                      TEXT(room))};
@@ -145,6 +145,7 @@ bool store_get_room(Database *database, const char *room, RoomImage *image) {
     image->room.closed = take_integer(&row);
     image->room.table_locked = take_integer(&row);
     image->stored_bytes = take_integer(&row);
+    image->room.restored = take_integer(&row);
     image->last_seq = take_integer(&row);
     image->last_n = take_integer(&row);
     get_players(database, room, image);

@@ -27,6 +27,7 @@ typedef struct {
     char *password_hash; /* or NULL */
     bool closed;
     bool table_locked;
+    int64_t restored; /* when it last came back from a backup, or 0 */
 } RoomRecord;
 
 typedef struct {

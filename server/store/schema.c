@@ -4,15 +4,15 @@
 
 #include "database.h"
 
-/* "dice" in ASCII, in the file's header. */
-#define APPLICATION_ID 0x64696365
-
 /* migrations[v] takes a file from version v to v + 1. Once released, one is never edited. */
 static const char *const migrations[] = {
     "CREATE TABLE rooms ("
     "  id TEXT PRIMARY KEY, name TEXT NOT NULL, password_hash TEXT, closed INTEGER NOT NULL,"
     "  table_locked INTEGER NOT NULL, created INTEGER NOT NULL,"
-    "  bytes INTEGER NOT NULL DEFAULT 0) STRICT, WITHOUT ROWID;"
+    "  bytes INTEGER NOT NULL DEFAULT 0, used INTEGER NOT NULL DEFAULT 0,"
+    "  restored INTEGER NOT NULL DEFAULT 0) STRICT, WITHOUT ROWID;"
+    "CREATE TABLE deletions (room TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;"
+    "CREATE TABLE server (base_url TEXT NOT NULL) STRICT; INSERT INTO server VALUES ('');"
     "CREATE TABLE players ("
     "  room TEXT NOT NULL, id TEXT NOT NULL, name TEXT NOT NULL, bot_id TEXT,"
     "  role INTEGER NOT NULL, seat INTEGER NOT NULL, color INTEGER NOT NULL, seed BLOB NOT NULL,"
@@ -58,17 +58,13 @@ static_assert(ROW_BYTES == 128, "the triggers take off what sizes.c adds");
 
 #define SCHEMA_VERSION ((int)COUNT_OF(migrations))
 
-static int read_number(Database *database, const char *sql) {
-    sqlite3_stmt *row = database_query(database, sql, NULL, 0);
-    int number = 0;
-    while (database_next_row(database, row))
-        number = sqlite3_column_int(row, 0);
-    return number;
-}
-
 static bool check_version(Database *database, const char *path, int version, Problem *problem) {
-    bool empty = read_number(database, "SELECT count(*) FROM sqlite_schema") == 0;
-    bool ours = read_number(database, "PRAGMA application_id") == APPLICATION_ID && version > 0;
+    bool empty = database_number(database, "SELECT count(*) FROM sqlite_schema") == 0;
+    int64_t kind = database_number(database, "PRAGMA application_id");
+    bool ours = kind == APPLICATION_ID && version > 0;
+    if (kind == BACKUP_APPLICATION_ID)
+        return REFUSE(problem, PROBLEM_CONFLICT,
+                      "%s is a backup: move it elsewhere, and use `diecast-server restore`", path);
     if (version > SCHEMA_VERSION)
         return REFUSE(problem, PROBLEM_CONFLICT,
                       "%s is from a newer release (its schema is version %d, and this release "
@@ -78,6 +74,18 @@ static bool check_version(Database *database, const char *path, int version, Pro
         return REFUSE(problem, PROBLEM_CONFLICT,
                       "%s is not a diecast database: choose another folder with --data", path);
     return true;
+}
+
+bool schema_is_current(Database *database, const char *path, Problem *problem) {
+    int version = (int)database_number(database, "PRAGMA user_version");
+    if (database->failed)
+        return REFUSE(problem, PROBLEM_UNAVAILABLE, "cannot open %s: %s", path,
+                      database->error.message);
+    return check_version(database, path, version, problem) &&
+           (version == SCHEMA_VERSION ||
+            REFUSE(problem, PROBLEM_CONFLICT,
+                   "%s is from an older release: use that one, or start this server on it first",
+                   path));
 }
 
 static void migrate(Database *database, int version) {
@@ -93,7 +101,7 @@ static void migrate(Database *database, int version) {
 bool schema_prepare(Database *database, const char *path, Problem *problem) {
     /* Closing would otherwise move the log of a file that we refuse into it. */
     sqlite3_db_config(database->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-    int version = read_number(database, "PRAGMA user_version");
+    int version = (int)database_number(database, "PRAGMA user_version");
     if (!database->failed && !check_version(database, path, version, problem))
         return false;
     sqlite3_db_config(database->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);

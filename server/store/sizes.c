@@ -28,9 +28,5 @@ int64_t sizes_note_change(Database *database, const char *room, const Change *ch
 }
 
 int64_t sizes_count_rooms(Database *database) {
-    sqlite3_stmt *row = database_query(database, "SELECT count(*) FROM rooms", NULL, 0);
-    int64_t count = 0;
-    while (database_next_row(database, row))
-        count = sqlite3_column_int64(row, 0);
-    return count;
+    return database_number(database, "SELECT count(*) FROM rooms");
 }

@@ -1,19 +1,16 @@
 /* The store's threads: one that writes, in groups, and a few that read. */
 #include "store.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include "database.h"
 #include "log.h"
 #include "workers.h"
 
-#define DATABASE_FILE "diecast.db"
+/* Between the transactions of a sweep, so that `admin` can have the write lock too. */
+#define SWEEP_PAUSE_MICROSECONDS 2000
 
 /* So that one long page of history does not hold up every other read. */
 #define READER_COUNT 2
@@ -67,17 +64,30 @@ static void commit_group(Store *store, JobQueue group) {
     mailbox_post_all(store->mailbox, group);
 }
 
+/* True if there is more to do now. After a failure it waits for the next group. */
+static bool sweep(Database *database) {
+    bool goes_on = deletion_sweep(database);
+    database->has_deleted = goes_on || database->failed;
+    database_recover(database);
+    return goes_on;
+}
+
 static void *write_groups(void *argument) {
     Store *store = argument;
-    for (;;) {
+    for (bool sweeping = true;;) {
         pthread_mutex_lock(&store->lock);
-        while (!store->writes.count && !store->stopping)
+        while (!store->writes.count && !store->stopping && !sweeping)
             pthread_cond_wait(&store->write_waits, &store->lock);
         JobQueue group = job_queue_take(&store->writes);
+        bool stopping = store->stopping;
         pthread_mutex_unlock(&store->lock);
-        if (!group.count)
+        if (group.count)
+            commit_group(store, group);
+        else if (stopping)
             return NULL;
-        commit_group(store, group);
+        else
+            usleep(SWEEP_PAUSE_MICROSECONDS);
+        sweeping = (sweeping || store->writing->has_deleted) && sweep(store->writing);
     }
 }
 
@@ -116,19 +126,6 @@ void store_read(Store *store, Lane *lane, Job *job) {
     workers_submit(store->readers, lane, &read->job);
 }
 
-static bool lock_folder(Store *store, const char *folder, Problem *problem) {
-    store->folder = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (store->folder >= 0 && flock(store->folder, LOCK_EX | LOCK_NB) == 0)
-        return true;
-    if (errno == EWOULDBLOCK)
-        return REFUSE(problem, PROBLEM_CONFLICT,
-                      "the data folder %s is in use by another server: stop that one, or choose "
-                      "another folder with --data",
-                      folder);
-    return REFUSE(problem, PROBLEM_UNAVAILABLE, "cannot open the data folder %s: %s", folder,
-                  strerror(errno));
-}
-
 static bool open_databases(Store *store, const char *path, Problem *problem) {
     store->writing = database_open(path);
     if (!schema_prepare(store->writing, path, problem))
@@ -160,7 +157,8 @@ static void release(Store *store) {
 Store *store_open(const char *folder, Mailbox *mailbox, Problem *problem) {
     Store *store = ALLOC(Store, 1);
     char *path = alloc_format("%s/" DATABASE_FILE, folder);
-    bool opened = lock_folder(store, folder, problem) && open_databases(store, path, problem);
+    store->folder = folder_lock(folder, problem);
+    bool opened = store->folder >= 0 && open_databases(store, path, problem);
     free(path);
     if (!opened) {
         release(store);

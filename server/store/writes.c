@@ -4,19 +4,6 @@
 
 #include "database.h"
 
-static void delete_room(Database *database, const char *room) {
-    static const char *const deletions[] = {
-        "DELETE FROM rooms WHERE id = ?",    "DELETE FROM players WHERE room = ?",
-        "DELETE FROM tokens WHERE room = ?", "DELETE FROM macros WHERE room = ?",
-        "DELETE FROM rolls WHERE room = ?",  "DELETE FROM events WHERE room = ?",
-        "DELETE FROM counts WHERE room = ?", "DELETE FROM answers WHERE room = ?",
-        "DELETE FROM tables WHERE room = ?", "DELETE FROM objects WHERE room = ?",
-        "DELETE FROM links WHERE room = ?",
-    };
-    for (size_t i = 0; i < COUNT_OF(deletions); i++)
-        RUN(database, deletions[i], TEXT(room));
-}
-
 static void put_room(Database *database, const char *id, const RoomRecord *room, int64_t time) {
     RUN(database,
         "INSERT INTO rooms (id, name, password_hash, closed, table_locked, created)"
@@ -136,7 +123,7 @@ static void put_answer(Database *database, const char *room, const AnswerRecord 
 int64_t store_put_change(Database *database, const char *room, const Change *change) {
     database->rooms_changed |= change->deletes_room || change->room;
     if (change->deletes_room)
-        delete_room(database, room);
+        deletion_begin(database, room);
     if (change->room)
         put_room(database, room, change->room, change->time);
     if (change->player && change->removes_player)

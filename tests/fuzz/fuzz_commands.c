@@ -34,6 +34,7 @@ typedef struct {
     Inbox inbox;
     Store *store;
     ReceiptKey key;
+    Metrics metrics;
     Rooms *rooms;
     double now;
     char *room;
@@ -149,6 +150,7 @@ static void open_rooms(Host *host) {
                                            .key = &host->key,
                                            .base_url = "http://fuzz",
                                            .thread_count = 1,
+                                           .metrics = &host->metrics,
                                            .clock = {read_seconds, read_milliseconds, host}});
 }
 

@@ -35,7 +35,8 @@ static void write_honest_frames(Buffer *out, uint64_t *state) {
         for (size_t i = 0; i < cloth.count; i++)
             particles[i] = wander(particles[i], state);
         Buffer bytes = {0};
-        Frame frame = {channel, tick, false, HONEST_BODIES, bodies, channel == CHANNEL_TABLE, &cloth};
+        Frame frame = {channel, tick, false, HONEST_BODIES, bodies, channel == CHANNEL_TABLE,
+                       &cloth};
         frame_encode_with_cloth(encoder, &frame, &bytes);
         if (tick == 0 || !draw_below(state, HONEST_FRAMES)) {
             buffer_truncate(&bytes, 0);

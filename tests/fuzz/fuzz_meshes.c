@@ -21,7 +21,16 @@ typedef struct {
     uint32_t point_count, triangle_count;
 } Recipe;
 
-enum { ADD_TETRAHEDRON, ADD_BOX, RAISE_SPIKE, ADD_TRIANGLE, SET_CORNER, SET_BITS, NUDGE, STEP_COUNT };
+enum {
+    ADD_TETRAHEDRON,
+    ADD_BOX,
+    RAISE_SPIKE,
+    ADD_TRIANGLE,
+    SET_CORNER,
+    SET_BITS,
+    NUDGE,
+    STEP_COUNT
+};
 
 static Vec3 read_point(Input *input) {
     int8_t steps[3];

@@ -1,0 +1,60 @@
+/* What the store does for a server's host, and not for any room's members. */
+#pragma once
+
+#include "store.h"
+
+typedef struct {
+    char text[ROOM_ID_SIZE];
+} RoomId;
+
+/* A few at a time, so that deleting them does not crowd out other changes. */
+#define DOOMED_BATCH 32
+
+typedef struct {
+    RoomId rooms[DOOMED_BATCH];
+    size_t count;
+} Doomed;
+
+/* For reading jobs. Each adds rooms while there is space: those that the host has asked to have
+ * deleted, and those with no event and no noted use since that time. */
+void store_list_condemned(Database *database, Doomed *doomed);
+void store_list_idle(Database *database, int64_t since, Doomed *doomed);
+
+/* For writing jobs. The second keeps what invites begin with, for `admin`. */
+void store_note_use(Database *database, const char *room, int64_t now);
+void store_note_base_url(Database *database, const char *url);
+
+/* The rest is for another process, whether or not a server has the folder. */
+
+/* NULL unless the folder has a database of this release's. */
+Database *store_visit(const char *folder, Problem *problem);
+
+/* False if anything since store_visit failed. */
+bool store_leave(Database *database, Problem *problem);
+
+typedef struct {
+    const char *id;
+    const char *name;
+    int64_t created, used;
+    int64_t members, rolls, bytes;
+} RoomSummary;
+
+/* The room last used comes first. */
+void store_each_room(Database *database, void (*visit)(void *context, const RoomSummary *room),
+                     void *context);
+
+/* How many rooms have an id that begins so, up to 2. Gives the first. */
+int store_find_room(Database *database, const char *prefix, RoomId *room);
+
+/* Stores a link to the room's gm of longest standing, whom it fills in. Gives that player's name,
+ * to free(), or NULL if it fails. */
+char *store_link_gm(Database *database, const char *room, LinkRecord *link, int64_t now);
+
+/* As the server last noted it, to free(). */
+char *store_base_url(Database *database);
+
+/* Asks for a room to be deleted. A server that is running, or the next to start, does it. */
+void store_condemn(Database *database, const char *room);
+
+/* Deletes all of a room at once. False, with nothing done, while a server has the folder. */
+bool store_delete_unserved(Database *database, const char *folder, const char *room);
