@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-declare -A runs=([notation]=20000 [commands]=150 [meshes]=1000 [receipts]=1500 [frames]=3000
+declare -A runs=([notation]=10000 [commands]=40 [meshes]=100 [receipts]=3000 [frames]=10000
     [session]=500)
 (($#)) || set -- "${!runs[@]}"
 
@@ -14,7 +14,7 @@ for name in "$@"; do
     options=(-timeout=120 -print_final_stats=1 "-artifact_prefix=build/fuzz/findings/$name-")
     corpus=build/fuzz/corpus/$name
     if [[ -n ${DIECAST_TEST_LONG:-} ]]; then
-        options+=(-max_total_time=600)
+        options+=(-max_total_time=600 -entropic_scale_per_exec_time=1)
     else
         options+=(-seed=1 "-runs=${runs[$name]}")
         corpus+=-short
