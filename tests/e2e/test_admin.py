@@ -132,7 +132,8 @@ def test_a_large_room_is_deleted_in_small_transactions_and_across_a_crash(server
 
 def test_a_large_room_opens_pages_and_counts_with_no_more_reading_than_a_small_one(server):
     def bytes_read():
-        return int(re.search(r"rchar: (\d+)", Path(f"/proc/{server.process.pid}/io").read_text())[1])
+        counters = Path(f"/proc/{server.process.pid}/io").read_text()
+        return int(re.search(r"rchar: (\d+)", counters)[1])
 
     def cost(room, rolls):
         server.restart()
