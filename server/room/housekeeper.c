@@ -23,7 +23,6 @@ struct Housekeeper {
     Rooms *rooms;
     int expire_days;
     Lane lane;
-    bool is_visiting;
     bool has_noted_url;
     double note_use_at, find_idle_at;
 
@@ -90,8 +89,7 @@ static void delete_doomed(Job *job) {
         delete_room(self->rooms, self->doomed.rooms[i].text, i < self->condemned_count);
     if (self->finds_idle && self->doomed.count < DOOMED_BATCH)
         self->find_idle_at = rooms_now(self->rooms) + FIND_IDLE_SECONDS;
-    self->is_visiting = false;
-    self->rooms->task_count--;
+    self->rooms->keeping_house = false;
 }
 
 static void look_for_doomed(Housekeeper *self) {
@@ -125,10 +123,9 @@ static void list_used(const void *node, VISIT order, void *context) {
 
 void housekeeper_visit(Housekeeper *self) {
     Rooms *rooms = self->rooms;
-    if (self->is_visiting || rooms->stopping)
+    if (rooms->keeping_house || rooms->stopping)
         return;
-    self->is_visiting = true;
-    rooms->task_count++;
+    rooms->keeping_house = true;
     double now = rooms_now(rooms);
     self->time = rooms->def.clock.unix_milliseconds(rooms->def.clock.context);
     self->finds_idle = self->expire_days && now >= self->find_idle_at;

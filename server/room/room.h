@@ -116,6 +116,7 @@ struct Rooms {
     Rate overload_news, fullness_news, guessing_news, cut_off_news;
     int64_t reserved_room_count;
     size_t moving_table_count;
+    bool keeping_house;
     bool stopping;
     atomic_bool hurrying;
 

@@ -51,7 +51,8 @@ void rooms_destroy(Rooms *rooms) {
 }
 
 bool rooms_are_busy(const Rooms *rooms) {
-    return rooms->def.metrics->tasks > 0 || (rooms->stopping && rooms->moving_table_count > 0);
+    return rooms->keeping_house || rooms->def.metrics->tasks > 0 ||
+           (rooms->stopping && rooms->moving_table_count > 0);
 }
 
 void rooms_stop(Rooms *rooms, bool hurry) {
