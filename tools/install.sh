@@ -17,3 +17,8 @@ as_root=(env DEBIAN_FRONTEND=noninteractive)
 ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
 "${as_root[@]}" apt-get update -qq
 "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+
+# The tests run a caddy of their own, and Debian would leave one serving port 80.
+if [[ " ${missing[*]} " == *" caddy "* && -d /run/systemd/system ]]; then
+    "${as_root[@]}" systemctl disable --now caddy
+fi

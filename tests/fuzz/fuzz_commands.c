@@ -126,6 +126,10 @@ static size_t no_backlog(void *context) {
     return 0;
 }
 
+static void ignore_set_aside(void *context, size_t size) {
+    (void)context, (void)size;
+}
+
 static void ignore_close(void *context, int code, const char *reason) {
     (void)context, (void)code, (void)reason;
 }
@@ -134,7 +138,8 @@ static void connect_client(Host *host, Client *client, const cJSON *player, cons
     *client = (Client){alloc_string(json_get_text(player, "token", "")),
                        .decoder = frame_decoder_create()};
     client->viewer =
-        viewer_create(host->rooms, host->room, (Outlet){receive, no_backlog, ignore_close, client});
+        viewer_create(host->rooms, host->room, (Address){0},
+                      (Outlet){receive, no_backlog, ignore_set_aside, ignore_close, client});
     char *hello = alloc_format("{\"type\":\"hello\",\"token\":\"%s\",\"frames\":\"%s\"}",
                                client->token, frames);
     viewer_receive(client->viewer, hello, strlen(hello));

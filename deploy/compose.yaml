@@ -1,0 +1,51 @@
+# diecast behind Caddy, which gets a certificate for the domain. In this folder:
+#   echo DIECAST_DOMAIN=dice.example.org > .env && docker compose up -d --build
+name: diecast
+
+x-confined: &confined
+  restart: unless-stopped
+  read_only: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  logging:
+    driver: json-file
+    options: {max-size: 10m, max-file: "3"}
+
+services:
+  diecast:
+    <<: *confined
+    build: {context: .., dockerfile: deploy/Dockerfile}
+    image: diecast
+    pull_policy: build
+    environment:
+      DIECAST_PUBLIC_URL: https://${DIECAST_DOMAIN:?set it in deploy/.env}
+      DIECAST_TRUST_PROXY: "1"
+      DIECAST_CREATE_TOKEN: ${DIECAST_CREATE_TOKEN:-}
+      DIECAST_EXPIRE_DAYS: ${DIECAST_EXPIRE_DAYS:-180}
+      DIECAST_MAX_ROOMS: ${DIECAST_MAX_ROOMS:-1000}
+      DIECAST_ROOM_QUOTA: ${DIECAST_ROOM_QUOTA:-100}
+    volumes: ["data:/data"]
+    networks: [inside]
+    mem_limit: ${DIECAST_MEMORY:-2g}
+
+  caddy:
+    <<: *confined
+    image: caddy:2
+    cap_add: [NET_BIND_SERVICE]
+    ports: ["80:80", "443:443"]
+    environment:
+      DIECAST_DOMAIN: ${DIECAST_DOMAIN}
+      DIECAST_UPSTREAM: diecast:4620
+    volumes: ["./Caddyfile:/etc/caddy/Caddyfile:ro", "certificates:/data"]
+    tmpfs: [/config]
+    networks: [inside, outside]
+    depends_on: [diecast]
+
+networks:
+  # The server can reach nothing but Caddy, and only Caddy can reach it.
+  inside: {internal: true}
+  outside:
+
+volumes:
+  data:
+  certificates:

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Builds deploy/Dockerfile with podman, and tests the image. With --if-able it says so, and passes,
+# where podman cannot run containers.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+tools/install.sh container
+export DIECAST_BASE=localhost/diecast-test-base DIECAST_IMAGE=localhost/diecast-test
+# crun fails where cgroups are hybrid, and podman's own limits where they cannot be raised.
+podman=(podman --runtime runc)
+plain=(--network=host --ulimit nofile=4096:4096 --ulimit nproc=1024:1024)
+
+# The base comes from Debian's packages, so that no image registry is needed.
+make_base() {
+    mmdebstrap --quiet --variant=apt bookworm | "${podman[@]}" import --quiet - "$DIECAST_BASE"
+}
+
+if ! { "${podman[@]}" image exists "$DIECAST_BASE" || make_base; } ||
+    ! "${podman[@]}" run --rm --pull=never "${plain[@]}" "$DIECAST_BASE" true; then
+    echo "The container was NOT tested: podman cannot run one on this machine." >&2
+    [[ ${1:-} == --if-able ]]
+    exit
+fi
+
+mkdir -p build
+# Only Docker's format has a health check.
+"${podman[@]}" build --format docker --pull-never "${plain[@]}" --build-arg "BASE=$DIECAST_BASE" \
+    --file deploy/Dockerfile --tag "$DIECAST_IMAGE" . >build/container.log 2>&1 || {
+    tail -n 40 build/container.log
+    exit 1
+}
+PYTHONPATH=tests/e2e /usr/bin/python3 -m pytest -q -s tests/container
