@@ -112,6 +112,8 @@ static void play_sounds(App *app) {
     for (size_t i = 0; i < desk->scene.cue_count; i++) {
         const Cue *cue = &desk->scene.cues[i];
         Vec3 heard = pose_unapply((Pose){look.eye, look_rotation(look)}, cue->position);
+        if (cue->kind == CUE_TURN && SDL_GetKeyboardFocus() != app->window.sdl)
+            SDL_FlashWindow(app->window.sdl, SDL_FLASH_UNTIL_FOCUSED);
         if (cue->kind == CUE_CHIME || cue->kind == CUE_TURN)
             speaker_chime(app->speaker, cue->kind == CUE_TURN ? TUNE_YOUR_TURN : TUNE_HIGHEST);
         else

@@ -41,7 +41,6 @@ DieLabel die_style_label(int style, int face) {
         else if (value != 0)
             label.text[0] = value > 0 ? '+' : '-';
     }
-    bool has_a_nine = style >= 9;
-    label.underlined = has_a_nine && (!strcmp(label.text, "6") || !strcmp(label.text, "9"));
+    label.underlined = !strcmp(label.text, "6") || !strcmp(label.text, "9");
     return label;
 }

@@ -9,7 +9,7 @@
 typedef struct {
     /* Digits; or on a Fate die "+", "-" or nothing; or nothing on a face that is thrown again. */
     char text[DIE_LABEL_SIZE];
-    bool underlined; /* upside down, it would read as another face of this die */
+    bool underlined; /* upside down, it would read as another number */
 } DieLabel;
 
 /* Dice are of one style if they are the same solid with the same labels: a Fate die, a d1 to a d20,

@@ -12,6 +12,12 @@
 #define INSPECTOR_WIDTH 176.0f
 #define INSPECTOR_ROW 16.0f
 
+/* A large figure, with a die after it if `face` is set, beside a name and a line of detail. */
+typedef struct {
+    const char *id, *figure, *player, *name, *detail;
+    int face;
+} Card;
+
 static void draw_names(Desk *desk, const Camera *camera) {
     const Roster *roster = &desk->scene.roster;
     for (size_t i = 0, drawn = 0; i < roster->count && drawn < MOST_NAMES; i++) {
@@ -30,32 +36,42 @@ static void draw_names(Desk *desk, const Camera *camera) {
     }
 }
 
-static void draw_result(Desk *desk, const Entry *entry, Vec2 above, Rect stage) {
+static void draw_card(Desk *desk, const Card *card, Vec2 above, Rect stage) {
     Ui *ui = desk->ui;
-    const char *total = entry_result(entry)->total;
-    const char *detail = *entry->comment ? entry->comment : entry->text;
     const float room = stage.w - RESULT_DETAIL_WIDTH / 2 - 4 * MARGIN;
-    Type type = ui_text_width(ui, total, TYPE_DISPLAY) > room ? TYPE_TOTAL : TYPE_DISPLAY;
-    float total_width = float_min(ui_text_width(ui, total, type), room);
-    float detail_width =
-        float_min(RESULT_DETAIL_WIDTH, float_max(ui_text_width(ui, entry->name, TYPE_BOLD),
-                                                 ui_text_width(ui, detail, TYPE_BODY)));
-    float width = float_min(total_width + detail_width + 3 * MARGIN, stage.w);
-    Rect card = {above.x - width / 2, above.y - RESULT_HEIGHT, width, RESULT_HEIGHT};
-    card = rect_kept_in(card, stage);
-    Color color = color_legible(scene_color(&desk->scene, entry->player));
-    sketch_fill(&ui->sketch, card, PANEL_RADIUS, COLOR_FLOATING);
-    sketch_outline(&ui->sketch, card, PANEL_RADIUS, color_faded(color, 0.6f));
-    ui_note(ui, "result", total, card);
-    Rect row = rect_inset(card, MARGIN, PADDING);
-    ui_label(ui, cut_left(&row, total_width, MARGIN - 2), total, type, COLOR_TEXT, ALIGN_LEFT);
-    ui_label(ui, cut_top(&row, LINE_HEIGHT, 0), entry->name, TYPE_BOLD, color, ALIGN_LEFT);
-    ui_label(ui, row, detail, TYPE_BODY, COLOR_MUTED, ALIGN_LEFT);
+    Type type = ui_text_width(ui, card->figure, TYPE_DISPLAY) > room ? TYPE_TOTAL : TYPE_DISPLAY;
+    const float figure_width = float_min(ui_text_width(ui, card->figure, type), room);
+    const float die_width = card->face ? CONTROL_HEIGHT + GAP : 0;
+    const float detail_width =
+        float_min(RESULT_DETAIL_WIDTH, float_max(ui_text_width(ui, card->name, TYPE_BOLD),
+                                                 ui_text_width(ui, card->detail, TYPE_BODY)));
+    const float width = float_min(figure_width + die_width + detail_width + 3 * MARGIN, stage.w);
+    const Rect box = rect_kept_in(
+        (Rect){above.x - width / 2, above.y - RESULT_HEIGHT, width, RESULT_HEIGHT}, stage);
+    const Color color = color_legible(scene_color(&desk->scene, card->player));
+    sketch_fill(&ui->sketch, box, PANEL_RADIUS, COLOR_FLOATING);
+    sketch_outline(&ui->sketch, box, PANEL_RADIUS, color_faded(color, 0.6f));
+    ui_note(ui, card->id, card->figure, box);
+    Rect row = rect_inset(box, MARGIN, PADDING);
+    Rect left = cut_left(&row, figure_width + die_width, MARGIN - 2);
+    if (card->face)
+        draw_pip_die(
+            ui, rect_centered(cut_right(&left, CONTROL_HEIGHT, 0), CONTROL_HEIGHT, CONTROL_HEIGHT),
+            card->face, COLOR_IVORY, COLOR_ON_ACCENT);
+    ui_label(ui, left, card->figure, type, COLOR_TEXT, ALIGN_LEFT);
+    ui_label(ui, cut_top(&row, LINE_HEIGHT, 0), card->name, TYPE_BOLD, color, ALIGN_LEFT);
+    ui_label(ui, row, card->detail, TYPE_BODY, COLOR_MUTED, ALIGN_LEFT);
 }
 
-/* The framed tray's result stays at the top. Any other shows over its tray for a while. */
-static void draw_results(Desk *desk, const Camera *camera, Rect stage) {
+static Vec2 top_of(Rect stage) {
+    return (Vec2){stage.x + stage.w / 2, stage.y};
+}
+
+/* The framed tray's result is at the top, where it stays if `lasting`. Any other shows over its
+ * tray for a while. True if the top is taken. */
+static bool draw_results(Desk *desk, const Camera *camera, Rect stage, bool lasting) {
     const Scene *scene = &desk->scene;
+    bool top_taken = false;
     for (int tray = 0; tray < TRAY_COUNT; tray++) {
         const TrayState *state = &scene->trays[tray];
         const Entry *entry = state->roll ? journal_find_roll(&scene->journal, state->roll) : NULL;
@@ -64,16 +80,29 @@ static void draw_results(Desk *desk, const Camera *camera, Rect stage) {
         float scale;
         if (!entry || !entry_result(entry) || entry->in_game)
             continue;
+        const Card card = {"result", entry_result(entry)->total, entry->player, entry->name,
+                           *entry->comment ? entry->comment : entry->text};
         const bool fresh = desk->ui->now < state->landed_at + RESULT_SECONDS;
         if (fresh)
             ui_wake_at(desk->ui, state->landed_at + RESULT_SECONDS);
-        if (tray == desk->rig.tray && (fresh || !desk->rig.first_person)) {
-            draw_result(desk, entry, (Vec2){stage.x + stage.w / 2, stage.y}, stage);
+        if (tray == desk->rig.tray && (fresh || lasting)) {
+            draw_card(desk, &card, top_of(stage), stage);
+            top_taken = true;
         } else if (fresh && camera_project(camera, over_tray, &place, &scale) &&
                    rect_holds(stage, place)) {
-            draw_result(desk, entry, place, stage);
+            draw_card(desk, &card, place, stage);
         }
     }
+    return top_taken;
+}
+
+static void draw_headline(Desk *desk, const Headline *headline, Rect stage) {
+    char *figure = alloc_format("%d", headline->figure);
+    const Card card = {
+        "headline",    figure, headline->player, headline->name, buffer_text(&headline->detail),
+        headline->face};
+    draw_card(desk, &card, top_of(stage), stage);
+    free(figure);
 }
 
 static void inspector_row(Ui *ui, Rect *area, const char *const cells[3], Color color) {
@@ -112,11 +141,13 @@ static void draw_inspector(Desk *desk, Rect stage) {
     }
 }
 
-void captions_pass(Desk *desk, Rect stage) {
+void captions_pass(Desk *desk, Rect stage, const Headline *headline) {
     Camera camera = rig_camera(&desk->rig);
     draw_names(desk, &camera);
     die_tags_pass(desk, &camera);
-    draw_results(desk, &camera, stage);
+    const bool top_taken = draw_results(desk, &camera, stage, !desk->rig.first_person && !headline);
+    if (!top_taken && headline && headline->player)
+        draw_headline(desk, headline, stage);
     if (desk->inspecting)
         draw_inspector(desk, stage);
 }

@@ -2,6 +2,7 @@
 
 #include <SDL_clipboard.h>
 
+#include "alloc.h"
 #include "json_out.h"
 
 #define TOAST_SECONDS 2.5
@@ -75,6 +76,22 @@ void draw_player_dot(Ui *ui, Rect *row, const Player *player) {
     Rect dot = rect_centered(cut_left(row, DOT_SIZE, GAP - 2), DOT_SIZE, DOT_SIZE);
     (player->connected ? sketch_fill : sketch_outline)(&ui->sketch, dot, DOT_SIZE,
                                                        color_legible(player->color));
+}
+
+void draw_pip_die(Ui *ui, Rect square, int face, Color body, Color pips) {
+    /* Three rows of three, each row an octal digit. */
+    static const int patterns[] = {0, 0020, 0104, 0124, 0505, 0525, 0555};
+    const float rounding = 0.22f, pip_share = 0.19f, step_share = 0.26f;
+    const float pip = roundf(square.w * pip_share), step = roundf(square.w * step_share);
+    sketch_fill(&ui->sketch, square, square.w * rounding, body);
+    for (int i = 0; i < 9 && face > 0 && face < (int)COUNT_OF(patterns); i++) {
+        Rect place = rect_centered(square, pip, pip);
+        const int column = i % 3 - 1, row = i / 3 - 1;
+        place.x += step * column;
+        place.y += step * row;
+        if (patterns[face] >> i & 1)
+            sketch_fill(&ui->sketch, place, pip, pips);
+    }
 }
 
 Rect tag_above(Ui *ui, Vec2 point, const char *text) {

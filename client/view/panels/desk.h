@@ -62,6 +62,9 @@ Viewport viewport_of(const Ui *ui, Rect free);
 /* A player's colour as a dot at the left of a row, hollow while they are away. */
 void draw_player_dot(Ui *ui, Rect *row, const Player *player);
 
+/* A die seen from above, with pips; face 0 has none. */
+void draw_pip_die(Ui *ui, Rect square, int face, Color body, Color pips);
+
 /* A small label on the 3D world: its place, centred above a point; and drawing it there. */
 Rect tag_above(Ui *ui, Vec2 point, const char *text);
 void draw_tag(Ui *ui, Rect tag, const char *id, const char *text, Color color);

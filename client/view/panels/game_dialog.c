@@ -8,23 +8,27 @@
 #include "json_out.h"
 
 #define WIDTH 600.0f
-#define HEIGHT 470.0f
+#define HEIGHT 490.0f
 #define CARD_HEIGHT 58.0f
 #define CHIP_WIDTH 150.0f
+#define TERM_WIDTH 112.0f
 #define MOST_PLAYERS 8
 
 static float rules_height(Ui *ui, const GameLook *look, float width) {
     float height = -GAP;
-    for (const char *const *paragraph = look->rules; *paragraph; paragraph++)
-        height += ui_text_height(ui, *paragraph, TYPE_BODY, width) + GAP;
+    for (const GameRule *rule = look->rules; rule->text; rule++)
+        height += ui_text_height(ui, rule->text, TYPE_BODY, width - TERM_WIDTH) + GAP;
     return height;
 }
 
 static void draw_rules(GameDialog *dialog, Ui *ui, const GameLook *look, Rect view) {
     Rect area = ui_scroll_begin(ui, &dialog->rules_scroll, view, rules_height(ui, look, view.w));
     ui_note(ui, "rules-text", look->title, view);
-    for (const char *const *paragraph = look->rules; *paragraph; paragraph++) {
-        ui_text(ui, &area, *paragraph, TYPE_BODY, COLOR_MUTED);
+    Rect terms = cut_left(&area, TERM_WIDTH, 0);
+    for (const GameRule *rule = look->rules; rule->text; rule++) {
+        terms.y = area.y;
+        ui_text(ui, &terms, rule->term, TYPE_BOLD, COLOR_TEXT);
+        ui_text(ui, &area, rule->text, TYPE_BODY, COLOR_MUTED);
         cut_top(&area, GAP, 0);
     }
     ui_scroll_end(ui, &dialog->rules_scroll);
@@ -93,8 +97,10 @@ static float player_chips(GameDialog *dialog, Desk *desk, Rect area, bool shown)
         if (width > row.w)
             row = (Rect){area.x, row.y + CHIP_HEIGHT + GAP_SMALL, area.w, CHIP_HEIGHT};
         Rect chip = cut_left(&row, width, GAP_SMALL);
-        if (shown && ui_in_view(desk->ui, chip) && ui_button(desk->ui, chip, &button))
+        if (shown && ui_in_view(desk->ui, chip) && ui_button(desk->ui, chip, &button)) {
             toggle_player(dialog, player);
+            dialog->hand_picked = true;
+        }
         free(label);
     }
     return row.y + CHIP_HEIGHT - area.y;
@@ -153,12 +159,15 @@ static bool start_row(GameDialog *dialog, Desk *desk, Rect row) {
     return started;
 }
 
-static void fill(GameDialog *dialog, const Desk *desk) {
-    const Roster *roster = &desk->scene.roster;
+static void seat_everyone(GameDialog *dialog, const Roster *roster) {
+    cJSON_Delete(dialog->players);
     dialog->players = alloc_checked(cJSON_CreateArray());
     for (size_t i = 0; i < roster->count; i++)
         if (roster->players[i].connected && roster->players[i].role != ROLE_WATCHER)
             toggle_player(dialog, &roster->players[i]);
+}
+
+static void choose_latest_game(GameDialog *dialog, const Desk *desk) {
     for (int i = 0; i < GAME_LOOK_COUNT; i++)
         if (json_text_is(desk->scene.game.shown, "game", game_looks[i]->name))
             dialog->choice = i;
@@ -175,7 +184,9 @@ bool game_dialog_pass(GameDialog *dialog, Desk *desk) {
         return closed || dialog->players; /* someone else has started a game meanwhile */
     }
     if (!dialog->players)
-        fill(dialog, desk);
+        choose_latest_game(dialog, desk);
+    if (!dialog->hand_picked)
+        seat_everyone(dialog, &desk->scene.roster);
     drop_the_unseated(dialog, &desk->scene.roster);
     Rect area = dialog_frame(ui, "Play a game", WIDTH, HEIGHT, &closed);
     choice_row(dialog, ui, cut_top(&area, CARD_HEIGHT, PADDING));

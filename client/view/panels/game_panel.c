@@ -44,22 +44,6 @@ void game_say_players(Buffer *text, const Desk *desk, const cJSON *game, const c
     }
 }
 
-void draw_pip_die(Ui *ui, Rect square, int face, Color body, Color pips) {
-    /* Three rows of three, each row an octal digit. */
-    static const int patterns[] = {0, 0020, 0104, 0124, 0505, 0525, 0555};
-    const float rounding = 0.22f, pip_share = 0.19f, step_share = 0.26f;
-    const float pip = roundf(square.w * pip_share), step = roundf(square.w * step_share);
-    sketch_fill(&ui->sketch, square, square.w * rounding, body);
-    for (int i = 0; i < 9 && face > 0 && face < (int)COUNT_OF(patterns); i++) {
-        Rect place = rect_centered(square, pip, pip);
-        const int column = i % 3 - 1, row = i / 3 - 1;
-        place.x += step * column;
-        place.y += step * row;
-        if (patterns[face] >> i & 1)
-            sketch_fill(&ui->sketch, place, pip, pips);
-    }
-}
-
 void game_panel_begin(GamePanel *panel, Desk *desk) {
     const GameFeed *feed = &desk->scene.game;
     const int64_t number = json_get_integer(feed->shown, "number", 0);
@@ -68,10 +52,20 @@ void game_panel_begin(GamePanel *panel, Desk *desk) {
     if (panel->serial != feed->serial) {
         panel->face = panel->count = 0;
         panel->serial = feed->serial;
+        panel->open |= cJSON_GetArraySize(json_get(feed->shown, "moves")) > 0;
     }
     panel->open &= look_of(desk) && !json_get_flag(feed->shown, "abandoned");
     if (panel->open && look_of(desk)->stage)
         look_of(desk)->stage(panel, desk);
+}
+
+Headline game_headline(const GamePanel *panel, const Desk *desk) {
+    Headline headline = {0};
+    if (panel->open)
+        look_of(desk)->headline(desk->scene.game.shown, &headline);
+    if (headline.player)
+        headline.name = game_name(desk->scene.game.shown, headline.player);
+    return headline;
 }
 
 void game_panel_toggle(GamePanel *panel, Desk *desk) {

@@ -2,7 +2,7 @@
  * start one or read its rules. What is legal comes from the server's game object. */
 #pragma once
 
-#include "desk.h"
+#include "captions.h"
 
 /* Zeroed, it is ready. */
 typedef struct {
@@ -16,11 +16,15 @@ typedef struct {
     int face, count;
 } GamePanel;
 
+typedef struct {
+    const char *term, *text;
+} GameRule;
+
 /* What one game has of its own. Each function is given the game object. */
 typedef struct {
     const char *name, *title, *summary;
     int min_players;
-    const char *const *rules; /* paragraphs, and then NULL */
+    const GameRule *rules; /* ends with a zeroed one */
     const struct GameOption {
         const char *name, *label;
         bool on;
@@ -28,6 +32,9 @@ typedef struct {
 
     Vec2 (*board_size)(const cJSON *game);
     void (*board)(GamePanel *panel, Desk *desk, const cJSON *game, Rect area);
+
+    /* Fills in what stands large over the table, or leaves it empty. */
+    void (*headline)(const cJSON *game, Headline *headline);
 
     /* Words the top line of the bar, while the game runs. */
     void (*prompt)(const Desk *desk, const cJSON *game, Buffer *text);
@@ -48,6 +55,9 @@ const GameLook *game_running(const Desk *desk);
 /* Comes just after the stage's pass. */
 void game_panel_begin(GamePanel *panel, Desk *desk);
 
+/* Gives a headline for the caller to finish: an empty one while the panel is closed. */
+Headline game_headline(const GamePanel *panel, const Desk *desk);
+
 /* The rail's button: shows or hides a running game, and otherwise opens the dialog. */
 void game_panel_toggle(GamePanel *panel, Desk *desk);
 
@@ -66,14 +76,10 @@ const char *game_name(const cJSON *game, const char *player);
 /* Appends the names in a list of ids, with "you" for this player. */
 void game_say_players(Buffer *text, const Desk *desk, const cJSON *game, const cJSON *ids);
 
-/* A die seen from above, with pips; face 0 has none. */
-void draw_pip_die(Ui *ui, Rect square, int face, Color body, Color pips);
-
-#define COLOR_IVORY 0xF1EDE4FFU
-
 typedef struct {
     int choice;       /* in game_looks */
     cJSON *players;   /* ids, in turn order */
+    bool hand_picked; /* until then, `players` follows who is here */
     unsigned flipped; /* a bit for each option that is not as its default */
     Scroll rules_scroll, players_scroll;
 } GameDialog;

@@ -119,26 +119,34 @@ static void board(GamePanel *panel, Desk *desk, const cJSON *game, Rect area) {
     buffer_finish(&text);
 }
 
-static void say_showdown(const Desk *desk, const cJSON *game, const cJSON *last, Buffer *text) {
+/* The bid that stands; or, with the cups lifted, how many there were and who paid for it. */
+static void headline(const cJSON *game, Headline *headline) {
+    const cJSON *last = showdown_of(game), *bid = json_get(last ? last : game, "bid");
+    headline->face = (int)json_get_integer(bid, "face", 0);
+    headline->figure = (int)json_get_integer(last, "found", json_get_integer(bid, "count", 0));
     const char *loser = json_get_text(last, "loser", NULL);
-    const char *player = loser ? loser : json_get_text(last, "caller", "");
-    buffer_append_text(text, "The table had ");
-    say_dice(text, json_get_integer(last, "found", 0),
-             json_get_integer(json_get(last, "bid"), "face", 0));
-    buffer_format(text, ": %s %s. ",
-                  strcmp(player, desk->scene.you) == 0 ? "you" : game_name(game, player),
-                  loser ? "lost a die" : "called it exactly");
+    if (!last) {
+        headline->player = json_get_text(bid, "player", NULL);
+        buffer_append_text(&headline->detail, "bids ");
+        say_bid(&headline->detail, bid);
+    } else if (!loser) {
+        headline->player = json_get_text(last, "caller", NULL);
+        buffer_append_text(&headline->detail, "called it exactly");
+    } else {
+        headline->player = loser;
+        buffer_format(&headline->detail, "%s: the bid was %d",
+                      json_get_integer(json_get(game, "counts"), loser, 0) ? "loses a die"
+                                                                           : "is out",
+                      (int)json_get_integer(bid, "count", 0));
+    }
 }
 
 static void prompt(const Desk *desk, const cJSON *game, Buffer *text) {
     const cJSON *bid = json_get(game, "bid"), *waiting = json_get(game, "waiting");
     const bool yours = list_holds(waiting, desk->scene.you);
     if (json_get_flag(game, "shaking")) {
-        if (showdown_of(game) && (yours || !cJSON_GetArraySize(json_get(game, "dice"))))
-            say_showdown(desk, game, showdown_of(game), text);
-        buffer_append_text(text, !yours       ? "Waiting for "
-                                 : text->size ? ""
-                                              : "Shake your cup. Only you will see your dice");
+        buffer_append_text(text,
+                           yours ? "Shake your cup. Only you will see your dice" : "Waiting for ");
         if (!yours)
             game_say_players(text, desk, game, waiting);
         return;
@@ -268,19 +276,18 @@ static float controls_height(const Desk *desk) {
                : CONTROL_HEIGHT;
 }
 
-static const char *const rules[] = {
-    "Everyone shakes their dice in secret. In turn, each player then raises the bid or challenges "
-    "it. A bid says that at least so many dice on the whole table show a face.",
-    "A raise has a higher count, or the same count and a higher face.",
-    "With wild ones, a one counts as every face. A round cannot open on ones. A change to ones "
-    "needs "
-    "half the count, rounded up, and a change from ones needs twice the count plus one.",
-    "A challenge lifts every cup. Whoever was wrong loses a die, and opens the next round. The "
-    "last "
-    "player with dice wins.",
-    "With exact calls, you may instead say that the bid is exactly right. If it is you win back a "
-    "die, up to five; if not you lose one.",
-    NULL,
+static const GameRule rules[] = {
+    {"A round", "Everyone shakes five dice in secret. Then, in turn, each player raises the bid or "
+                "challenges it. The last player with dice wins."},
+    {"A bid", "At least so many dice on the whole table show a face. A raise has a higher count, "
+              "or the same count and a higher face."},
+    {"A challenge",
+     "Every cup is lifted. Whoever was wrong loses a die, and opens the next round."},
+    {"Wild ones", "A one counts as every face. A round cannot open on ones. A change to ones needs "
+                  "half the count, rounded up, and a change from ones twice the count plus one."},
+    {"Exact calls", "You may instead say that the bid is exactly right. If it is you win back a "
+                    "die, up to five; if not you lose one."},
+    {0},
 };
 
 static const struct GameOption options[] = {
@@ -296,6 +303,7 @@ const GameLook liars_look = {
     .controls_height = controls_height,
     .board_size = board_size,
     .board = board,
+    .headline = headline,
     .prompt = prompt,
     .controls = controls,
 };

@@ -91,7 +91,7 @@ static void secrecy_row(Desk *desk, const Entry *entry, Rect row) {
     }
     draw_mark(ui, &row, ICON_LOCK, entry->visibility == SHOWN_TO_GM ? "to the GM" : "secret",
               COLOR_ACCENT, "The other players cannot see this roll");
-    if (strcmp(entry->player, desk->scene.you) == 0 && !entry->in_game &&
+    if (strcmp(entry->player, desk->scene.you) == 0 &&
         ui_button_right(ui, &row, &(Button){"reveal", "Reveal", .small = true})) {
         Buffer command = command_begin("reveal");
         json_integer(&command, "n", entry->n);
@@ -102,7 +102,12 @@ static void secrecy_row(Desk *desk, const Entry *entry, Rect row) {
 static void head_row(Desk *desk, const Entry *entry, Rect row) {
     Ui *ui = desk->ui;
     const Result *result = entry_result(entry);
-    if (result && !entry->in_game) {
+    if (result && entry->in_game) {
+        const float room = row.w * 2 / 3;
+        const float width = float_min(ui_text_width(ui, result->working, TYPE_BODY), room);
+        ui_label(ui, cut_right(&row, width, GAP), result->working, TYPE_BODY, COLOR_TEXT,
+                 ALIGN_RIGHT);
+    } else if (result) {
         const float room = row.w * 2 / 3;
         Type type = ui_text_width(ui, result->total, TYPE_TOTAL) > room ? TYPE_BOLD : TYPE_TOTAL;
         Rect total = cut_right(&row, float_min(ui_text_width(ui, result->total, type), room), GAP);
@@ -125,14 +130,16 @@ static bool roll_card(Desk *desk, const Entry *entry, Rect *area, bool hovered) 
     ui_note(ui, result ? "roll" : "rolling", result ? result->working : entry->text, line);
     bool replay = false;
     if (result) {
-        draw_working(ui, &inner, result->working);
+        if (!entry->in_game)
+            draw_working(ui, &inner, result->working);
         if (*result->warnings)
             ui_text(ui, &inner, result->warnings, TYPE_SMALL, COLOR_ACCENT);
-        if (entry->visibility != SHOWN_TO_ALL || entry->revealed)
+        if (!entry->in_game && (entry->visibility != SHOWN_TO_ALL || entry->revealed))
             secrecy_row(desk, entry, cut_top(&inner, FOOT_HEIGHT, 0));
         replay = foot_row(desk, entry, cut_top(&inner, FOOT_HEIGHT, 0), hovered);
     } else {
-        ui_text(ui, &inner, entry->text, TYPE_BODY, COLOR_MUTED);
+        if (!entry->in_game)
+            ui_text(ui, &inner, entry->text, TYPE_BODY, COLOR_MUTED);
         ui_label(ui, cut_top(&inner, FOOT_HEIGHT, 0), "rolling…", TYPE_SMALL, COLOR_FAINT,
                  ALIGN_LEFT);
     }

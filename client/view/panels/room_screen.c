@@ -48,14 +48,19 @@ void room_screen_pass(RoomScreen *screen, Desk *desk) {
     }
     stage_pass(&screen->stage, desk);
     game_panel_begin(&screen->game, desk);
+    Headline headline = game_headline(&screen->game, desk);
     if (desk->rig.seated)
-        captions_pass(desk, screen->free);
+        captions_pass(desk, screen->free, screen->game.open ? &headline : NULL);
+    buffer_finish(&headline.detail);
 
     Rect free = ui->window;
     sidebar_pass(&screen->sidebar, desk, &free, &screen->bar, &screen->game);
-    if (screen->game.open)
+    const bool may_roll = you && you->role != ROLE_WATCHER;
+    if (screen->game.open && may_roll && ui_hotkey(ui, SDLK_RETURN))
+        ui_focus(ui, &screen->bar.line);
+    if (screen->game.open && ui->focus != &screen->bar.line)
         game_bar_pass(&screen->game, desk, &free);
-    else if (you && you->role != ROLE_WATCHER)
+    else if (may_roll)
         roll_bar_pass(&screen->bar, desk, &free, &screen->sidebar.chat);
     const Rect above_bar = free;
     rail_pass(&screen->rail, desk, &free, &screen->game);

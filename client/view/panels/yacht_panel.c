@@ -17,6 +17,22 @@
 #define NUMBER_SIZE 24
 #define ALL_KEPT ((1u << GAME_MOST_DICE) - 1)
 
+/* A box's term is its name on the card. */
+static const GameRule rules[] = {
+    {"A turn", "Throw five dice up to three times, and keep any of them between throws. Then fill "
+               "one unused box on your card, with 0 if the dice do not fit it. After twelve rounds "
+               "the highest total wins."},
+    {"Ones to sixes", "The sum of the dice that show that face"},
+    {"Full house", "Three of one face and two of another: the sum of all five"},
+    {"Four of a kind", "At least four alike: the sum of those four"},
+    {"Little straight", "1, 2, 3, 4 and 5: 30 points"},
+    {"Big straight", "2, 3, 4, 5 and 6: 30 points"},
+    {"Choice", "Any dice: the sum of all five"},
+    {"Yacht", "Five alike: 50 points"},
+    {0},
+};
+#define RULE_OF_FACES (&rules[1])
+
 static Vec2 board_size(const cJSON *game) {
     return (Vec2){LABEL_WIDTH + LEAST_COLUMN * cJSON_GetArraySize(json_get(game, "players")),
                   ROW_HEIGHT * (cJSON_GetArraySize(json_get(game, "boxes")) + 2)};
@@ -31,13 +47,24 @@ static void draw_number(Ui *ui, Rect cell, const char *id, const cJSON *number, 
         ui_note(ui, id, text, cell);
 }
 
+static void say_box(Buffer *text, const char *box) {
+    for (; *box; box++)
+        buffer_format(text, "%c",
+                      *box == '_'  ? ' '
+                      : text->size ? *box
+                                   : toupper((unsigned char)*box));
+}
+
 static void draw_box_name(Ui *ui, Rect place, const char *box, Color color) {
-    char *name = alloc_string(box);
-    for (char *gap = name; (gap = strchr(gap, '_'));)
-        *gap = ' ';
-    name[0] = (char)toupper((unsigned char)name[0]);
-    ui_label(ui, rect_inset(place, GAP_SMALL, 0), name, TYPE_SMALL, color, ALIGN_LEFT);
-    free(name);
+    Buffer name = {0};
+    say_box(&name, box);
+    ui_label(ui, rect_inset(place, GAP_SMALL, 0), buffer_text(&name), TYPE_SMALL, color,
+             ALIGN_LEFT);
+    const GameRule *rule = rules;
+    while (rule->term && strcmp(rule->term, buffer_text(&name)) != 0)
+        rule++;
+    ui_tip(ui, place, (rule->term ? rule : RULE_OF_FACES)->text);
+    buffer_finish(&name);
 }
 
 static void box_row(GamePanel *panel, Desk *desk, const cJSON *game, const char *box, Rect row) {
@@ -107,6 +134,16 @@ static void board(GamePanel *panel, Desk *desk, const cJSON *game, Rect area) {
                 cut_top(&area, ROW_HEIGHT, 0));
     }
     sketch_fill(&desk->ui->sketch, (Rect){area.x, area.y, area.w, 1}, 0, COLOR_FAINT);
+}
+
+/* The turn just ended, until the next throw lands. */
+static void headline(const cJSON *game, Headline *headline) {
+    const cJSON *last = json_get(game, "last");
+    if (cJSON_GetArraySize(json_get(game, "dice")) > 0)
+        return;
+    headline->player = json_get_text(last, "player", NULL);
+    headline->figure = (int)json_get_integer(last, "points", 0);
+    say_box(&headline->detail, json_get_text(last, "box", ""));
 }
 
 static void prompt(const Desk *desk, const cJSON *game, Buffer *text) {
@@ -222,19 +259,6 @@ static void stage(GamePanel *panel, Desk *desk) {
         offer_die(desk, scene->game.kept[i].pose.position, scene->game.kept[i].index);
 }
 
-static const char *const rules[] = {
-    "On your turn, throw five dice up to three times, and keep any of them between throws. Then "
-    "fill one unused box on your card, with 0 if the dice do not fit it. After twelve rounds the "
-    "highest total wins.",
-    "Ones to sixes: the sum of the dice that show that face.",
-    "Full house: three of one face and two of another give the sum of all five.",
-    "Four of a kind: the sum of those four.",
-    "Little straight (1 to 5) and big straight (2 to 6): 30 each.",
-    "Choice: the sum of all five.",
-    "Yacht: five alike give 50.",
-    NULL,
-};
-
 static const struct GameOption no_options[] = {{0}};
 
 const GameLook yacht_look = {
@@ -247,6 +271,7 @@ const GameLook yacht_look = {
     .controls_height = controls_height,
     .board_size = board_size,
     .board = board,
+    .headline = headline,
     .prompt = prompt,
     .controls = controls,
     .stage = stage,

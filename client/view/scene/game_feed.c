@@ -65,8 +65,8 @@ static void set_aside(Scene *scene, const cJSON *game, const Player *thrower, in
     }
 }
 
-static void enqueue(GameFeed *feed, int64_t roll, const cJSON *event) {
-    GameChange change = {roll, alloc_checked(cJSON_Duplicate(event, true))};
+static void enqueue(GameFeed *feed, int64_t roll, bool yours, const cJSON *event) {
+    GameChange change = {roll, yours, alloc_checked(cJSON_Duplicate(event, true))};
     APPEND(feed->waiting, feed->waiting_count, feed->waiting_capacity, change);
 }
 
@@ -91,7 +91,7 @@ void game_feed_welcome(Scene *scene, const cJSON *welcome) {
     set_aside(scene, game, thrower, has_tray ? scene->trays[thrower->tray].roll : 0);
     cJSON *change = alloc_checked(cJSON_CreateObject());
     cJSON_AddItemReferenceToObject(change, "game", (cJSON *)game);
-    enqueue(feed, rolling, change);
+    enqueue(feed, rolling, true, change);
     cJSON_Delete(change);
 }
 
@@ -105,7 +105,7 @@ void game_feed_take(Scene *scene, const cJSON *event, bool history) {
     if (roll)
         set_aside(scene, json_get(event, "game"),
                   roster_find(&scene->roster, json_get_text(move, "player", "")), roll);
-    enqueue(&scene->game, roll, event);
+    enqueue(&scene->game, roll, scene->you && json_text_is(move, "player", scene->you), event);
 }
 
 static bool is_rolling(const Scene *scene, int64_t roll) {
@@ -120,16 +120,26 @@ static bool has_moves(const cJSON *game) {
     return cJSON_GetArraySize(json_get(game, "moves")) > 0;
 }
 
-bool game_feed_advance(Scene *scene) {
+/* `earlier` is the news of the changes just before this one. */
+static GameNews news_of(const Scene *scene, const cJSON *game, GameNews earlier) {
+    const cJSON *shown = scene->game.shown;
+    const bool same = json_get_integer(game, "number", 0) == json_get_integer(shown, "number", 0);
+    if (has_moves(game))
+        return earlier || !same || !has_moves(shown) ? NEWS_YOUR_MOVE : NEWS_NONE;
+    return same && !json_get_flag(shown, "over") &&
+                   list_holds(json_get(game, "winners"), scene->you)
+               ? NEWS_YOU_WON
+               : NEWS_NONE;
+}
+
+GameNews game_feed_advance(Scene *scene) {
     GameFeed *feed = &scene->game;
-    bool given_move = false;
+    GameNews news = NEWS_NONE;
     size_t taken = 0;
     for (; taken < feed->waiting_count && !is_rolling(scene, feed->waiting[taken].roll); taken++) {
         cJSON *event = feed->waiting[taken].event;
         cJSON *game = cJSON_DetachItemFromObjectCaseSensitive(event, "game");
-        given_move = has_moves(game) && (given_move || !has_moves(feed->shown) ||
-                                         json_get_integer(game, "number", 0) !=
-                                             json_get_integer(feed->shown, "number", 0));
+        news = news_of(scene, game, news);
         if (feed->waiting[taken].roll ||
             !cJSON_Compare(json_get(game, "dice"), json_get(feed->shown, "dice"), true))
             feed->keeping = kept_in(game);
@@ -142,7 +152,7 @@ bool game_feed_advance(Scene *scene) {
     feed->waiting_count -= taken;
     if (taken)
         memmove(feed->waiting, feed->waiting + taken, feed->waiting_count * sizeof(GameChange));
-    return given_move;
+    return news;
 }
 
 int game_feed_kept_in_view(const Scene *scene) {
@@ -170,5 +180,10 @@ int game_feed_index_of(const Scene *scene, uint32_t id) {
 }
 
 bool game_feed_offers(const GameFeed *feed, const char *move) {
-    return !feed->waiting_count && list_holds(json_get(feed->shown, "moves"), move);
+    for (size_t i = 0; i < feed->waiting_count; i++) {
+        const GameChange *change = &feed->waiting[i];
+        if (change->yours || !list_holds(json_get(json_get(change->event, "game"), "moves"), move))
+            return false;
+    }
+    return list_holds(json_get(feed->shown, "moves"), move);
 }

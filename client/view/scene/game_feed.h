@@ -11,6 +11,7 @@
 
 typedef struct {
     int64_t roll; /* that it waits for, or 0 */
+    bool yours;   /* this player threw it */
     cJSON *event;
 } GameChange;
 
@@ -37,15 +38,16 @@ typedef struct {
     unsigned keeping; /* a bit for each of `dice` that this player means to keep */
 } GameFeed;
 
+typedef enum { NEWS_NONE, NEWS_YOUR_MOVE, NEWS_YOU_WON } GameNews;
+
 typedef struct Scene Scene;
 
 void game_feed_finish(GameFeed *feed);
 
-/* For the scene: after it has taken a welcome; a live `game.changed`; and after playing out. The
- * last is true if this player has just been given a move. */
+/* For the scene: after it has taken a welcome; a live `game.changed`; and after playing out. */
 void game_feed_welcome(Scene *scene, const cJSON *welcome);
 void game_feed_take(Scene *scene, const cJSON *event, bool history);
-bool game_feed_advance(Scene *scene);
+GameNews game_feed_advance(Scene *scene);
 
 /* How many of `kept` are in view. */
 int game_feed_kept_in_view(const Scene *scene);
@@ -53,7 +55,7 @@ int game_feed_kept_in_view(const Scene *scene);
 /* The index in the game's `dice` of a body that the latest throw left lying, or -1. */
 int game_feed_index_of(const Scene *scene, uint32_t body);
 
-/* Whether this player may send that command now. */
+/* Whether this player may send that command now. Only their own throw makes them wait. */
 bool game_feed_offers(const GameFeed *feed, const char *move);
 
 /* Whether a JSON array holds this text. */

@@ -295,8 +295,9 @@ bool scene_advance(Scene *scene, double now) {
     playout_advance(scene->playout, now);
     for (const cJSON *message; (message = playout_next_message(scene->playout));)
         play(scene, message);
-    if (game_feed_advance(scene))
-        add_cue(scene, (Cue){CUE_TURN, INFINITY});
+    const GameNews news = game_feed_advance(scene);
+    if (news)
+        add_cue(scene, (Cue){news == NEWS_YOU_WON ? CUE_CHIME : CUE_TURN, INFINITY});
     for (size_t i = 0; i < scene->bodies.count; i++) {
         Body *body = &scene->bodies.items[i];
         body->placed |= playout_pose(scene->playout, body->id, &body->pose);

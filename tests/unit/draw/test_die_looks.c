@@ -23,9 +23,9 @@ static void assert_labels(DieKind kind, int32_t sides, int32_t place, const char
     assert_string_equal(all, expected);
 }
 
-TEST(six_and_nine_are_marked_only_where_both_occur) {
-    assert_labels(DIE_D6, 6, 0, "1,2,3,4,5,6");
-    assert_labels(DIE_D8, 8, 0, "1,2,3,4,5,6,7,8");
+TEST(six_and_nine_are_marked_on_every_die) {
+    assert_labels(DIE_D6, 6, 0, "1,2,3,4,5,6_");
+    assert_labels(DIE_D8, 8, 0, "1,2,3,4,5,6_,7,8");
     assert_labels(DIE_D10, 10, 0, "1,2,3,4,5,6_,7,8,9_,10");
     assert_labels(DIE_D20, 20, 0, "1,2,3,4,5,6_,7,8,9_,10,11,12,13,14,15,16,17,18,19,20");
 }
@@ -34,7 +34,7 @@ TEST(stand_ins_show_their_values_and_are_blank_where_thrown_again) {
     assert_labels(DIE_D4, 2, 0, "1,2,1,2");
     assert_labels(DIE_D6, 3, 0, "1,2,3,1,2,3");
     assert_labels(DIE_D6, SIDES_FATE, 0, "-,,+,-,,+");
-    assert_labels(DIE_D8, 7, 0, "1,2,3,4,5,6,7,");
+    assert_labels(DIE_D8, 7, 0, "1,2,3,4,5,6_,7,");
     assert_labels(DIE_D12, 11, 0, "1,2,3,4,5,6_,7,8,9_,10,11,");
 }
 
@@ -48,7 +48,7 @@ TEST(digits_are_written_in_their_place) {
 TEST(a_die_described_wrongly_keeps_its_own_numbers) {
     const int32_t nonsense[] = {0, -7, 20, 100, INT32_MAX, INT32_MIN};
     for (size_t i = 0; i < COUNT_OF(nonsense); i++)
-        assert_labels(DIE_D6, nonsense[i], nonsense[i], "1,2,3,4,5,6");
+        assert_labels(DIE_D6, nonsense[i], nonsense[i], "1,2,3,4,5,6_");
 }
 
 static Vec3 corner_of(const Mesh *mesh, size_t index, size_t step) {
@@ -186,7 +186,7 @@ TEST(numerals_contrast_with_any_players_colour) {
 int main(void) {
     dice_set_init(&set);
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(six_and_nine_are_marked_only_where_both_occur),
+        cmocka_unit_test(six_and_nine_are_marked_on_every_die),
         cmocka_unit_test(stand_ins_show_their_values_and_are_blank_where_thrown_again),
         cmocka_unit_test(digits_are_written_in_their_place),
         cmocka_unit_test(a_die_described_wrongly_keeps_its_own_numbers),

@@ -26,6 +26,7 @@ void main() {
     v_local = unrotate(rotation, world - place.xyz);
     v_color = color.rgb;
     v_state = state;
+    v_state.y *= step(aloft, 0.5); /* a die up on a wall lights no felt */
     gl_Position = to_screen * vec4(world, 1.0);
 }
 )
