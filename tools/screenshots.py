@@ -101,6 +101,22 @@ def play(folder: Path, url: str, stack: contextlib.ExitStack) -> None:
     window.see("toast")
     window.see_none("toast")
     save(window, "first-person")
+    window.press("f")
+
+    window.click("games")
+    window.click("seat", "GM")
+    window.click("seat", "GM")
+    window.click("start-game")
+    window.see("prompt")
+    for player, box in (("Rogue", "choice"), ("Wizard", "sixes"), ("Bard", "choice")):
+        send(player, type="yacht.roll")
+        send(player, type="yacht.score", box=box)
+    window.click("throw")
+    window.see("loose-die")
+    window.press("1", "2")
+    window.see("throw", "3 dice")
+    window.xdotool("mousemove", SIZE[0] - 1, 0)
+    save(window, "yacht")
 
 
 def main() -> None:

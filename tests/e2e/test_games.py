@@ -156,7 +156,8 @@ def test_a_hand_leaves_no_trace_until_a_challenge_and_then_verifies(room):
     assert last["hands"] == {member.id: values_of(roll) for member, roll in rolls.items()}
     assert [len(traces) for traces in sweep(wes)[1]] == [6, 6]
     *revealed, changed = wes.read_all("events")[-3:]
-    assert [event["roll"]["n"] for event in revealed] == list(changed["game"]["last"]["rolls"].values())
+    numbers = list(changed["game"]["last"]["rolls"].values())
+    assert [event["roll"]["n"] for event in revealed] == numbers
     verify(room.server, [event["roll"] for event in revealed])
     assert sum(wes.get("/stats").ok()["dice"]["6"]["counts"]) == 10
 
@@ -187,7 +188,8 @@ def test_a_refused_move_says_why_and_changes_nothing(room):
         ({"players": [wes.id]}, 409, "watcher"), ({"players": []}, 409, "1 to 8"),
         ({"options": {"exact": True}}, 400, "exact"),
     ]:
-        assert saying in gm.command("game.start", **{"game": "yacht", **fields}).ok(status)["error"]["message"]
+        answer = gm.command("game.start", **{"game": "yacht", **fields})
+        assert saying in answer.ok(status)["error"]["message"]
     ann.command("game.start", game="yacht", players=[ann.id, gm.id]).ok()
     before = ann.get().ok(), ann.get("/game").ok()
     gm.command("game.start", game="yacht").refused(409, "conflict", "is running")
@@ -253,8 +255,8 @@ def test_the_cli_stakes_its_throws_and_narrates_a_game(user, room, middleman):
     told = watching.finish()
     assert "WARNING" not in told.err
     for line in ["round 1: A game of Liar's Dice begins, for Gina and Ann.  Next: Gina, Ann",
-                 "round 1: Gina bids 10 sixes.  Next: Ann", "Ann has " + " ".join(map(str, hand["dice"])),
-                 "round 2: Ann shakes"]:
+                 "round 1: Gina bids 10 sixes.  Next: Ann",
+                 "Ann has " + " ".join(map(str, hand["dice"])), "round 2: Ann shakes"]:
         assert line in told.out
 
 

@@ -232,31 +232,42 @@ static void controls(GamePanel *panel, Desk *desk, const cJSON *game, Rect area)
     free(label);
 }
 
-static void offer_die(Desk *desk, Vec3 position, int index) {
-    Ui *ui = desk->ui;
+/* The die that is nearest to the pointer, of those under it. */
+typedef struct {
+    int index;
+    float distance;
+    Rect box;
+} PointedDie;
+
+static void consider_die(const Desk *desk, Vec3 position, int index, PointedDie *pointed) {
     const Camera camera = rig_camera(&desk->rig);
     Vec2 place;
     float scale;
     if (index < 0 || !camera_project(&camera, position, &place, &scale))
         return;
     const float across = 2 * desk->scene.dice.shapes[DIE_D6].radius * scale;
-    Rect box = rect_centered((Rect){place.x, place.y}, across, across);
-    if (ui_hovered(ui, box))
-        ui->cursor = SDL_SYSTEM_CURSOR_HAND;
-    if (ui_clicked(ui, box, SDL_BUTTON_LEFT))
-        desk->scene.game.keeping ^= 1u << index;
+    const float distance = hypotf(place.x - desk->ui->pointer.x, place.y - desk->ui->pointer.y);
+    const Rect box = rect_centered((Rect){place.x, place.y}, across, across);
+    if (ui_hovered(desk->ui, box) && distance < pointed->distance)
+        *pointed = (PointedDie){index, distance, box};
 }
 
 static void stage(GamePanel *panel, Desk *desk) {
-    const Scene *scene = &desk->scene;
+    Scene *scene = &desk->scene;
     if (!may_keep(panel, desk))
         return;
+    PointedDie pointed = {-1, INFINITY};
     for (const Body *body = scene->bodies.items; body < scene->bodies.items + scene->bodies.count;
          body++)
         if (body->roll == scene->game.roll)
-            offer_die(desk, body->pose.position, game_feed_index_of(scene, body->id));
+            consider_die(desk, body->pose.position, game_feed_index_of(scene, body->id), &pointed);
     for (int i = 0; i < game_feed_kept_in_view(scene); i++)
-        offer_die(desk, scene->game.kept[i].pose.position, scene->game.kept[i].index);
+        consider_die(desk, scene->game.kept[i].pose.position, scene->game.kept[i].index, &pointed);
+    if (pointed.index < 0)
+        return;
+    desk->ui->cursor = SDL_SYSTEM_CURSOR_HAND;
+    if (ui_clicked(desk->ui, pointed.box, SDL_BUTTON_LEFT))
+        scene->game.keeping ^= 1u << pointed.index;
 }
 
 static const struct GameOption no_options[] = {{0}};

@@ -58,7 +58,8 @@ static bool unseal(Scene *scene, Entry *entry) {
             highest |= outcome.highest && outcome.kept;
         }
     }
-    entry_drop_outcomes(entry);
+    if (!entry->revealed) /* else its dice may be yet to come */
+        entry_drop_outcomes(entry);
     return highest;
 }
 
@@ -245,10 +246,21 @@ static void play_impact(Scene *scene, const cJSON *message) {
     add_cue(scene, (Cue){kind, json_get_number(message, "speed", 0), json_position(message)});
 }
 
+/* The dice of a secret roll come only when it is revealed, which may be after it has landed. */
 static void play_added(Scene *scene, const cJSON *message) {
-    const Body *body = bodies_add(&scene->bodies, message);
-    if (body && body->tray != NO_TRAY && scene->trays[body->tray].roll != body->roll)
-        scene->trays[body->tray] = (TrayState){.roll = body->roll};
+    Body *body = bodies_add(&scene->bodies, message);
+    if (!body || body->tray == NO_TRAY)
+        return;
+    const Entry *entry = journal_find_roll(&scene->journal, body->roll);
+    const bool landed = entry && entry->landed;
+    if (scene->trays[body->tray].roll != body->roll)
+        scene->trays[body->tray] = (TrayState){body->roll, landed, scene->now};
+    for (size_t i = 0; landed && i < entry->sealed.outcome_count; i++) {
+        if (entry->sealed.outcomes[i].body == body->id) {
+            body->read = true;
+            body->outcome = entry->sealed.outcomes[i];
+        }
+    }
 }
 
 static void play_cocked(Scene *scene, const cJSON *message) {

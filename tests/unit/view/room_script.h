@@ -53,3 +53,29 @@ static inline void land(Scene *scene, int roll) {
     TELL(scene, NOTICE_MESSAGE, "{'type':'roll.landed','n':%d,'tick':%d}", roll,
          (int)(scene->now * TICKS_PER_SECOND));
 }
+
+static inline int enter_room(void **state) {
+    Scene *scene = *state = ALLOC(Scene, 1);
+    scene_init(scene);
+    welcome(scene, "");
+    return 0;
+}
+
+static inline int leave_room(void **state) {
+    scene_finish(*state);
+    free(*state);
+    return 0;
+}
+
+/* Lets a second pass. */
+static inline int cues_in_a_second(Scene *scene, CueKind kind) {
+    int cues = 0;
+    for (int i = 0; i < TICKS_PER_SECOND; i++) {
+        scene_advance(scene, scene->now + 1.0 / TICKS_PER_SECOND);
+        for (size_t j = 0; j < scene->cue_count; j++)
+            cues += scene->cues[j].kind == kind;
+    }
+    return cues;
+}
+
+#define IN_ROOM(test) cmocka_unit_test_setup_teardown(test, enter_room, leave_room)

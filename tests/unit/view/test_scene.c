@@ -10,28 +10,9 @@
     "{'tray':1,'roll':1,'landed':" landed ",'bodies':[{'id':11,'shape':'d6','roll':1,'tray':1,"    \
     "'sides':6,'position':[0,0,0],'rotation':[0,0,0,1]}]}"
 
-static int set_up(void **state) {
-    Scene *scene = *state = ALLOC(Scene, 1);
-    scene_init(scene);
-    welcome(scene, "");
-    return 0;
-}
-
-static int tear_down(void **state) {
-    scene_finish(*state);
-    free(*state);
-    return 0;
-}
-
 /* Gives the number of chimes meanwhile. */
 static int wait_a_second(Scene *scene) {
-    int chimes = 0;
-    for (int i = 0; i < TICKS_PER_SECOND; i++) {
-        scene_advance(scene, scene->now + 1.0 / TICKS_PER_SECOND);
-        for (size_t j = 0; j < scene->cue_count; j++)
-            chimes += scene->cues[j].kind == CUE_CHIME;
-    }
-    return chimes;
+    return cues_in_a_second(scene, CUE_CHIME);
 }
 
 static const Result *result(const Scene *scene) {
@@ -95,6 +76,12 @@ TEST(a_secret_roll_has_no_result_until_it_is_revealed) {
     TELL(scene, NOTICE_EVENT, "{'type':'roll.revealed','seq':4," ROLL "}");
     assert_string_equal(result(scene)->total, "6");
     assert_int_equal(scene->journal.count, 1);
+
+    add_die(scene, 12, 1, 1, (Vec3){0});
+    wait_a_second(scene);
+    assert_true(scene->trays[1].landed);
+    const Body *dropped = bodies_find(&scene->bodies, 12);
+    assert_true(dropped->read && dropped->outcome.value == 2 && !dropped->outcome.kept);
 }
 
 TEST(a_roll_that_fails_its_audit_is_marked_and_raises_an_alarm) {
@@ -150,8 +137,6 @@ TEST(messages_with_missing_or_mistyped_fields_do_no_harm) {
     assert_int_equal(scene->roster.count, 2);
     assert_int_equal(scene->bodies.count, 0);
 }
-
-#define IN_ROOM(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
