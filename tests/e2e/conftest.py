@@ -4,7 +4,7 @@ import contextlib
 
 import pytest
 
-pytest.register_assert_rewrite("cli_user", "harness", "windows")
+pytest.register_assert_rewrite("cli_user", "gauges", "harness", "windows")
 
 from cli_user import User  # noqa: E402
 from harness import Server, Socket  # noqa: E402

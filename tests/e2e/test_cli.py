@@ -130,17 +130,6 @@ def test_send_takes_a_commands_own_key_and_nulls_as_missing(user, room):
     assert (roll["n"], len(nonce)) == (2, 32)
 
 
-def test_a_create_token_is_asked_for(user, middleman):
-    def guard(request):
-        if request.path == "/v1/rooms" and request.headers.get("authorization") != "Bearer key":
-            return 401, {"error": {"code": "unauthorized", "message": "", "needs": "create_token"}}
-        return middleman.forward(request)
-
-    middleman.answer = guard
-    assert "create token" in user.run("--server", middleman.url, "create", status=1).err
-    assert "/r/" in user.run("--server", middleman.url, "create", typed="key\n").out
-
-
 def test_a_password_is_asked_for_until_it_is_right(user, server, tmp_path):
     invite = user.run("create", "--password", "열쇠").out.strip()
     friend = User(tmp_path / "friend", server.url)

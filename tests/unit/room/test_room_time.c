@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "alloc.h"
+#include "bounds.h"
 #include "inbox.h"
 #include "json_get.h"
 #include "json_in.h"
@@ -219,6 +220,95 @@ static void up_to_2_mib_of_a_members_commands_may_wait(void **state) {
     free(padded);
 }
 
+static void
+large_rolls_outside_rooms_crowd_out_neither_small_ones_nor_other_addresses(void **state) {
+    Scene *scene = *state;
+    const char *large = "{\"notation\":\"1000d6\"}";
+    scene->rooms->hurrying = true; /* so that none is really thrown */
+    assert_int_equal(queue_until_refused(scene, rooms_roll_outside, large), 256);
+    scene->refusal = PROBLEM_NONE;
+    submit(scene, rooms_roll_outside, "{\"notation\":\"1d20\"}");
+    const Outsider *flooder = bounds_outsider(scene->rooms, scene->address);
+    while (bounds_outsider(scene->rooms, scene->address) == flooder)
+        scene->address.bytes[0]++;
+    submit(scene, rooms_roll_outside, large);
+    assert_int_equal(scene->refusal, PROBLEM_NONE);
+    assert_int_equal(scene->metrics.queued[QUEUE_THROW], 258);
+    settle(scene);
+}
+
+static void waiting_requests_have_a_budget_of_which_some_is_kept_for_the_modest(void **state) {
+    Scene *scene = *state;
+    const size_t mebibyte = 1 << 20;
+    char *padded = alloc_format("%-65536s", "{\"notation\":\"1\"}");
+    queue_until_refused(scene, rooms_roll_outside, padded);
+    assert_in_range(scene->metrics.waiting_bytes, 63 * mebibyte, 64 * mebibyte);
+    for (int i = 0; i < 8; i++) {
+        scene->address.bytes[0]++;
+        scene->refusal = PROBLEM_NONE;
+        queue_until_refused(scene, rooms_roll_outside, padded);
+    }
+    assert_in_range(scene->metrics.waiting_bytes, 95 * mebibyte, 98 * mebibyte);
+    scene->refusal = PROBLEM_NONE;
+    submit(scene, rooms_command, CHAT);
+    assert_int_equal(scene->refusal, PROBLEM_NONE);
+    settle(scene);
+    assert_int_equal(scene->metrics.waiting_bytes, 0);
+    free(padded);
+}
+
+static void a_room_under_attack_gives_each_address_one_guess_and_lets_its_people_in(void **state) {
+    Scene *scene = *state;
+    const char *wrong = "{\"password\":\"wrong\"}", *right = "{\"password\":\"right\"}";
+    ask(scene, rooms_command, "{\"type\":\"room.set\",\"password\":\"right\"}");
+    Room *room = *(Room **)scene->rooms->by_id;
+    room->guesses.rested_at = scene->now + 58; /* as after so many wrong guesses */
+    assert_int_equal(ask(scene, rooms_join, wrong), PROBLEM_UNAUTHORIZED);
+    assert_int_equal(ask(scene, rooms_join, wrong), PROBLEM_UNAUTHORIZED);
+    assert_int_equal(ask(scene, rooms_join, right), PROBLEM_RATE_LIMITED);
+    double wait = scene->retry_seconds;
+    scene->address.bytes[0]++;
+    assert_int_equal(ask(scene, rooms_join, right), PROBLEM_NONE);
+    scene->address.bytes[0]--;
+    scene->now += wait;
+    assert_int_equal(ask(scene, rooms_join, right), PROBLEM_NONE);
+}
+
+#define MOVE "{\"type\":\"move\",\"point\":[0,0.2,0]}"
+
+static void grab_a_box(Scene *scene) {
+    ask(scene, rooms_command, "{\"type\":\"prop.add\",\"shape\":\"box\"}");
+    assert_int_equal(ask(scene, rooms_command, "{\"type\":\"grab\",\"id\":1,\"point\":[0,0,0]}"),
+                     PROBLEM_NONE);
+}
+
+static void pass(Scene *scene, double seconds) {
+    scene->now += seconds;
+    rooms_advance(scene->rooms);
+    settle(scene);
+}
+
+static void a_hand_with_no_connection_lets_go_a_minute_after_its_last_move(void **state) {
+    Scene *scene = *state;
+    grab_a_box(scene);
+    pass(scene, 59);
+    assert_int_equal(ask(scene, rooms_command, MOVE), PROBLEM_NONE);
+    double due = scene->now + 60;
+    while (rooms_advance(scene->rooms) < due)
+        pass(scene, 1.5 / 60);
+    assert_near(rooms_advance(scene->rooms), due, 1e-9);
+    pass(scene, due - scene->now);
+    pass(scene, 1.5 / 60);
+    assert_int_equal(ask(scene, rooms_command, MOVE), PROBLEM_CONFLICT);
+}
+
+static void a_member_has_a_burst_of_1000_gestures_and_may_always_let_go(void **state) {
+    Scene *scene = *state;
+    grab_a_box(scene);
+    assert_int_equal(send_until_refused(scene, MOVE), 999);
+    assert_int_equal(ask(scene, rooms_command, "{\"type\":\"release\"}"), PROBLEM_NONE);
+}
+
 static void count_frame(void *context, bool binary, const char *bytes, size_t size) {
     Scene *scene = context;
     assert_false(binary);
@@ -275,6 +365,11 @@ int main(void) {
         SCENE_TEST(up_to_4096_rolls_outside_rooms_may_wait),
         SCENE_TEST(up_to_64_passwords_may_wait),
         SCENE_TEST(up_to_2_mib_of_a_members_commands_may_wait),
+        SCENE_TEST(large_rolls_outside_rooms_crowd_out_neither_small_ones_nor_other_addresses),
+        SCENE_TEST(waiting_requests_have_a_budget_of_which_some_is_kept_for_the_modest),
+        SCENE_TEST(a_room_under_attack_gives_each_address_one_guess_and_lets_its_people_in),
+        SCENE_TEST(a_hand_with_no_connection_lets_go_a_minute_after_its_last_move),
+        SCENE_TEST(a_member_has_a_burst_of_1000_gestures_and_may_always_let_go),
         SCENE_TEST(dice_move_a_frame_each_tick_and_then_the_room_has_no_timer),
     };
     return sodium_init() < 0 || cmocka_run_group_tests(tests, NULL, NULL);
