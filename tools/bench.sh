@@ -19,16 +19,16 @@ fi
 tools/build.sh bench
 
 programs=build/bench/tests/bench
-(($#)) || set -- dice banner cloth cut server
+(($#)) || set -- dice banner cloth cut server neighbours
 for name in "$@"; do
     printf '\n== %s\n' "$name"
     case $name in
     dice | banner) "$programs/$name/bench_$name" ;;
-    server) "$programs/server/bench_server" build/bench/server/diecast-server ;;
+    server | neighbours) "$programs/server/bench_$name" build/bench/server/diecast-server ;;
     cloth | cut | notation) "$programs/bench_$name" ;;
     draw) xvfb-run --auto-servernum --server-args='-screen 0 1280x720x24' $programs/bench_draw ;;
     *)
-        echo "./dev bench: the benchmarks are dice, banner, cloth, cut, server, notation and draw" >&2
+        echo "./dev bench: the benchmarks are dice, banner, cloth, cut, server, neighbours, notation and draw" >&2
         exit 2
         ;;
     esac

@@ -35,11 +35,21 @@ end_to_end_tests() {
     /usr/bin/python3 -m pytest -q -n 3 --junitxml="$reports/e2e.xml" tests/e2e
 }
 
+# Those that need only the server. A race makes it exit with a status that fails its test.
+thread_tests() {
+    local files=(access cloth durability frames games holding_up http limits live operating rooms table)
+    files=("${files[@]/#/tests/e2e/test_}")
+    tools/build.sh threads && DIECAST_TEST_LONG='' DIECAST_BUILD=$PWD/build/threads \
+        /usr/bin/python3 -m pytest -q -n 3 -k 'not both_clients' \
+        --junitxml="$reports/threads.xml" "${files[@]/%/.py}"
+}
+
 if check tools/build.sh checked; then
     for linter in format tidy python shell; do check tools/lint.sh "$linter"; done
     check unit_tests
     check tools/fuzz.sh
     check tools/other_builds.sh
     check end_to_end_tests
+    [[ -z ${DIECAST_TEST_LONG:-} ]] || check thread_tests
 fi
 /usr/bin/python3 tools/count_tests.py "$passed" "$failed" "$reports"

@@ -148,23 +148,27 @@ def test_a_room_at_its_quota_can_be_read_and_tidied_and_its_neighbour_goes_on(st
     server = start_server("--room-quota", "1")
     room, neighbour = server.make_room(), server.make_room()
     first = room.gm.post("/rolls", {"notation": "d6"}, "key").ok(201)
-    cloth = {"resolution": [64, 64], "pins": list(range(64 * 64))}
-    added = len(list(itertools.takewhile(
-        lambda _: room.gm.command("cloth.add", **cloth).status == 200, range(50))))
-    assert 2 <= added < 50
+    room.gm.command("cloth.add", resolution=[32, 32], pins=list(range(32 * 32))).ok()
+
+    def fill_with_chat():
+        socket = room.gm.connect()
+        said = len(list(itertools.takewhile(
+            lambda _: "result" in socket.command("chat", text="🎲" * 2000), range(200))))
+        socket.close()
+        return said * 8000
+
+    said = fill_with_chat()
     server.restart()
     room.gm.post("/rolls", {"notation": "d6"}).refused(422, "over_limit", "1 MB")
     server.post(f"{room.path}/players").refused(422, "over_limit", "1 MB")
     assert room.gm.post("/rolls", {"notation": "d6"}, "key").ok(201) == first
-    assert len(room.gm.get("/table").ok()["objects"]) == added
+    assert len(room.gm.get("/table").ok()["objects"]) == 1
     neighbour.gm.roll("d6")
+    assert "--room-quota" in server.log
 
     room.gm.command("clear").ok()
-    socket = room.gm.connect()
-    said = len(list(itertools.takewhile(
-        lambda _: "result" in socket.command("chat", text="🎲" * 2000), range(200))))
-    assert 0.95 < said * 8000 / 2 ** 20 < 1
-    assert "--room-quota" in server.log
+    freed = fill_with_chat()
+    assert freed > 0 and 0.96 < (said + freed) / 2 ** 20 < 1
 
 
 def allowance(server, *forwarded):

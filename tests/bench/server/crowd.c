@@ -72,7 +72,7 @@ static void gather(Crowd *crowd, int port, int poller) {
         crowd->first_ticks[room] = INT64_MAX;
         Seat seats[MEMBERS] = {link_make_room(&desk)};
         for (int member = 1; member < MEMBERS; member++)
-            seats[member] = link_join(&desk, &seats[0]);
+            seats[member] = link_join(&desk, &seats[0], "watcher");
         for (int member = 0; member < MEMBERS; member++) {
             int number = room * MEMBERS + member;
             enter(crowd, number, port, &seats[member]);

@@ -152,14 +152,16 @@ Seat link_make_room(Link *link) {
     return gm;
 }
 
-Seat link_join(Link *link, const Seat *gm) {
+Seat link_join(Link *link, const Seat *gm, const char *role) {
     char *path = alloc_format("/v1/rooms/%s/players", gm->room);
-    cJSON *player = post(link, path, "{\"role\":\"watcher\"}");
-    Seat watcher = *gm;
-    snprintf(watcher.token, sizeof watcher.token, "%s", json_get_text(player, "token", ""));
+    char *body = alloc_format("{\"role\":\"%s\"}", role);
+    cJSON *player = post(link, path, body);
+    free(body);
+    Seat member = *gm;
+    snprintf(member.token, sizeof member.token, "%s", json_get_text(player, "token", ""));
     cJSON_Delete(player);
     free(path);
-    return watcher;
+    return member;
 }
 
 void link_watch(const Link *link, int poller, int number) {

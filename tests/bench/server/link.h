@@ -42,9 +42,9 @@ typedef struct {
     char room[SEAT_TEXT_SIZE], token[SEAT_TEXT_SIZE];
 } Seat;
 
-/* The gm of a new room, and a new watcher of the same room as `gm`. */
+/* The gm of a new room, and a new member of the same room as `gm`. */
 Seat link_make_room(Link *link);
-Seat link_join(Link *link, const Seat *gm);
+Seat link_join(Link *link, const Seat *gm, const char *role);
 
 /* Links are watched by an epoll descriptor, each under a number. */
 void link_watch(const Link *link, int poller, int number);

@@ -4,3 +4,10 @@ executable(
   dependencies: proto,
   include_directories: '../../support',
 )
+
+executable(
+  'bench_neighbours',
+  files('bench_neighbours.c', 'child.c', 'link.c'),
+  dependencies: [proto, threads],
+  include_directories: '../../support',
+)
