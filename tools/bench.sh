@@ -25,10 +25,11 @@ for name in "$@"; do
     case $name in
     dice | banner) "$programs/$name/bench_$name" ;;
     server | neighbours) "$programs/server/bench_$name" build/bench/server/diecast-server ;;
+    large-room) DIECAST_BUILD=build/bench /usr/bin/python3 tests/bench/bench_large_room.py ;;
     cloth | cut | notation) "$programs/bench_$name" ;;
     draw) xvfb-run --auto-servernum --server-args='-screen 0 1280x720x24' $programs/bench_draw ;;
     *)
-        echo "./dev bench: the benchmarks are dice, banner, cloth, cut, server, neighbours, notation and draw" >&2
+        echo "./dev bench: the benchmarks are dice, banner, cloth, cut, server, neighbours, large-room, notation and draw" >&2
         exit 2
         ;;
     esac

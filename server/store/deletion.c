@@ -6,8 +6,8 @@
 #include "upkeep.h"
 
 /* One transaction ends once it has deleted this many rows, or freed this many pages of 4 KiB. */
-#define SWEEP_ROWS 1024
-#define SWEEP_PAGES 256
+#define SWEEP_ROWS 256
+#define SWEEP_PAGES 64
 
 #define SOME_ROWS(table, key)                                                                      \
     "DELETE FROM " table " WHERE (" key ") IN (SELECT " key " FROM " table                         \

@@ -49,3 +49,12 @@ def repeat_last_roll(room, total):
         database.execute(f"{copies} INSERT INTO events (room, seq, time, type, roll) SELECT room,"
                          " seq + i, time, type, roll + i FROM events, copies"
                          " WHERE room = :room AND seq = :seq", values)
+
+
+def large_room(server, rolls):
+    room = server.make_room()
+    room.gm.roll("1d20")
+    server.stop()
+    repeat_last_roll(room, rolls)
+    server.start()
+    return room

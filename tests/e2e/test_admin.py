@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from harness import sample_size, wait_until
-from host import database_of, host, repeat_last_roll, rows_of
+from host import database_of, host, large_room, rows_of
 
 DAY = 24 * 60 * 60 * 1000
 
@@ -101,15 +101,6 @@ def test_expire_days_deletes_idle_rooms_and_no_others(server):
         room.gm.get().refused(404, "not_found")
     for room in recent, visited, woken:
         room.gm.get().ok()
-
-
-def large_room(server, rolls):
-    room = server.make_room()
-    room.gm.roll("1d20")
-    server.stop()
-    repeat_last_roll(room, rolls)
-    server.start()
-    return room
 
 
 def test_a_large_room_is_deleted_in_small_transactions_and_across_a_crash(server):

@@ -8,6 +8,7 @@
 
 #include "alloc.h"
 #include "bounds.h"
+#include "housekeeper.h"
 #include "inbox.h"
 #include "json_get.h"
 #include "json_in.h"
@@ -127,6 +128,27 @@ static void an_idempotency_key_is_kept_for_a_day(void **state) {
     scene->now += 2;
     assert_int_equal(keyed_roll(scene), 2);
     assert_int_equal(keyed_roll(scene), 2);
+}
+
+static void keep_house_after(Scene *scene, Housekeeper *housekeeper, double seconds) {
+    scene->now += seconds;
+    rooms_advance(scene->rooms);
+    housekeeper_visit(housekeeper);
+    settle(scene);
+}
+
+static void a_visit_that_changes_nothing_puts_off_a_rooms_expiry(void **state) {
+    Scene *scene = *state;
+    Housekeeper *housekeeper = housekeeper_create(scene->rooms, 10);
+    keep_house_after(scene, housekeeper, 9 * DAY);
+    assert_int_equal(ask(scene, rooms_describe, ""), PROBLEM_NONE);
+    keep_house_after(scene, housekeeper, 30);
+    keep_house_after(scene, housekeeper, 9.9 * DAY);
+    assert_int_equal(store_room_count(scene->store), 1);
+    keep_house_after(scene, housekeeper, 0.2 * DAY);
+    assert_int_equal(store_room_count(scene->store), 0);
+    assert_int_equal(ask(scene, rooms_describe, ""), PROBLEM_NOT_FOUND);
+    housekeeper_destroy(housekeeper);
 }
 
 static ProblemCode use_link_after(Scene *scene, double seconds) {
@@ -359,6 +381,7 @@ int main(void) {
 #define SCENE_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
         SCENE_TEST(an_idempotency_key_is_kept_for_a_day),
         SCENE_TEST(a_link_is_good_for_a_day),
+        SCENE_TEST(a_visit_that_changes_nothing_puts_off_a_rooms_expiry),
         SCENE_TEST(an_unused_room_leaves_memory_and_comes_back_as_it_was),
         SCENE_TEST(a_member_has_a_burst_of_100_commands_and_then_20_a_second),
         SCENE_TEST(a_member_may_look_120_times_a_second),
