@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -21,6 +22,10 @@
         (items)[(count)] = (__VA_ARGS__);                                                          \
         (count)++;                                                                                 \
     } while (0)
+
+/* Takes out the value that `item` points at, and keeps the others in order. */
+#define REMOVE_ITEM(items, count, item)                                                            \
+    memmove((item), (item) + 1, (size_t)((items) + --(count) - (item)) * sizeof *(item))
 
 __attribute__((returns_nonnull)) void *alloc_zeroed(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *alloc_resize(void *items, size_t count, size_t size);

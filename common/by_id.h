@@ -1,11 +1,20 @@
-/* Searches arrays of structs that begin with a uint32_t id, and are kept by rising id. */
+/* Arrays of structs that begin with a uint32_t id, and are kept by rising id. */
 #pragma once
 
-#include <stddef.h>
 #include <stdint.h>
+#include <string.h>
+
+#include "alloc.h"
 
 /* The index at which `id` is, or would go. */
 #define PLACE_BY_ID(items, count, id) place_by_id((items), (count), sizeof *(items), (id))
+
+/* The item with that id, or NULL. */
+#define FIND_BY_ID(items, count, id) find_by_id((items), (count), sizeof *(items), (id))
+
+/* Copies in `*item`, whose id must be new, and gives the copy. */
+#define INSERT_BY_ID(items, count, capacity, item)                                                 \
+    (RESERVE(items, capacity, (count) + 1), insert_by_id((items), (count)++, sizeof *(items), item))
 
 static inline size_t place_by_id(const void *items, size_t count, size_t size, uint32_t id) {
     size_t low = 0, high = count;
@@ -17,4 +26,17 @@ static inline size_t place_by_id(const void *items, size_t count, size_t size, u
             high = middle;
     }
     return low;
+}
+
+static inline void *find_by_id(void *items, size_t count, size_t size, uint32_t id) {
+    size_t place = place_by_id(items, count, size, id);
+    void *item = place < count ? (char *)items + place * size : NULL;
+    return item && *(const uint32_t *)item == id ? item : NULL;
+}
+
+static inline void *insert_by_id(void *items, size_t count, size_t size, const void *item) {
+    size_t place = place_by_id(items, count, size, *(const uint32_t *)item);
+    char *gap = (char *)items + place * size;
+    memmove(gap + size, gap, (count - place) * size);
+    return memcpy(gap, item, size);
 }

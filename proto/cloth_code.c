@@ -144,9 +144,7 @@ static void read_code(BitReader *reader, SentCloth *cloth) {
 }
 
 static SentCloth *find(const ClothHistory *history, uint32_t id) {
-    size_t place = PLACE_BY_ID(history->cloths, history->count, id);
-    return place < history->count && history->cloths[place].id == id ? &history->cloths[place]
-                                                                     : NULL;
+    return FIND_BY_ID(history->cloths, history->count, id);
 }
 
 void cloth_history_forget(ClothHistory *history, uint32_t id) {
@@ -157,7 +155,7 @@ void cloth_history_forget(ClothHistory *history, uint32_t id) {
     free(cloth->before);
     free(cloth->last);
     free(cloth->positions);
-    memmove(cloth, cloth + 1, (size_t)(history->cloths + --history->count - cloth) * sizeof *cloth);
+    REMOVE_ITEM(history->cloths, history->count, cloth);
 }
 
 void cloth_history_finish(ClothHistory *history) {
@@ -170,13 +168,9 @@ void cloth_history_finish(ClothHistory *history) {
 
 static SentCloth *start_anew(ClothHistory *history, uint32_t id, size_t count) {
     cloth_history_forget(history, id);
-    size_t place = PLACE_BY_ID(history->cloths, history->count, id);
-    RESERVE(history->cloths, history->capacity, history->count + 1);
-    SentCloth *cloth = &history->cloths[place];
-    memmove(cloth + 1, cloth, (history->count++ - place) * sizeof *cloth);
-    *cloth = (SentCloth){id, count};
     history->particle_count += count;
-    return cloth;
+    const SentCloth cloth = {id, count};
+    return INSERT_BY_ID(history->cloths, history->count, history->capacity, &cloth);
 }
 
 static int32_t steps_of(float metres) {

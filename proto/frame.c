@@ -62,26 +62,22 @@ struct FrameDecoder {
 };
 
 static SentBody *channel_find(const Channel *channel, uint32_t id) {
-    size_t place = PLACE_BY_ID(channel->bodies, channel->count, id);
-    return place < channel->count && channel->bodies[place].id == id ? &channel->bodies[place]
-                                                                     : NULL;
+    return FIND_BY_ID(channel->bodies, channel->count, id);
 }
 
 static void channel_put(Channel *channel, SentBody body) {
-    size_t place = PLACE_BY_ID(channel->bodies, channel->count, body.id);
-    if (place == channel->count || channel->bodies[place].id != body.id) {
-        assert(channel->count < CHANNEL_MAX_BODIES);
-        RESERVE(channel->bodies, channel->capacity, channel->count + 1);
-        memmove(channel->bodies + place + 1, channel->bodies + place,
-                (channel->count++ - place) * sizeof body);
-    }
-    channel->bodies[place] = body;
+    SentBody *known = channel_find(channel, body.id);
+    assert(known || channel->count < CHANNEL_MAX_BODIES);
+    if (known)
+        *known = body;
+    else
+        INSERT_BY_ID(channel->bodies, channel->count, channel->capacity, &body);
 }
 
 static void channel_forget(Channel *channel, uint32_t id) {
     SentBody *body = channel_find(channel, id);
     if (body)
-        memmove(body, body + 1, (size_t)(channel->bodies + --channel->count - body) * sizeof *body);
+        REMOVE_ITEM(channel->bodies, channel->count, body);
 }
 
 static void write_header(Buffer *out, Header header) {

@@ -8,6 +8,7 @@ proto_lib = static_library(
     'json_get.c',
     'json_in.c',
     'json_out.c',
+    'object_mesh.c',
     'pose_code.c',
     'receipt.c',
   ),

@@ -25,8 +25,7 @@ struct ClothTrack {
 };
 
 static ClothTrack *find(const ClothTracks *all, uint32_t id) {
-    size_t place = PLACE_BY_ID(all->tracks, all->count, id);
-    return place < all->count && all->tracks[place].id == id ? &all->tracks[place] : NULL;
+    return FIND_BY_ID(all->tracks, all->count, id);
 }
 
 static void drop_shape(ClothTracks *all, ClothTrack *track, int index) {
@@ -42,7 +41,7 @@ void cloth_tracks_remove(ClothTracks *all, uint32_t id) {
         return;
     while (track->count)
         drop_shape(all, track, track->count - 1);
-    memmove(track, track + 1, (size_t)(all->tracks + --all->count - track) * sizeof *track);
+    REMOVE_ITEM(all->tracks, all->count, track);
 }
 
 void cloth_tracks_finish(ClothTracks *all) {
@@ -52,19 +51,10 @@ void cloth_tracks_finish(ClothTracks *all) {
     *all = (ClothTracks){0};
 }
 
-static ClothTrack *add_track(ClothTracks *all, uint32_t id) {
-    size_t place = PLACE_BY_ID(all->tracks, all->count, id);
-    RESERVE(all->tracks, all->capacity, all->count + 1);
-    ClothTrack *track = &all->tracks[place];
-    memmove(track + 1, track, (all->count++ - place) * sizeof *track);
-    *track = (ClothTrack){id};
-    return track;
-}
-
 void cloth_tracks_add(ClothTracks *all, const FrameCloth *cloth, double tick) {
     ClothTrack *track = find(all, cloth->id);
     if (!track && all->count < MAX_TRACKS)
-        track = add_track(all, cloth->id);
+        track = INSERT_BY_ID(all->tracks, all->count, all->capacity, &(ClothTrack){cloth->id});
     if (!track)
         return;
     while (track->count && track->shapes[track->count - 1].tick >= tick)

@@ -115,18 +115,12 @@ static double take_tick(Playout *playout, uint32_t on_wire, double arrived) {
 }
 
 static Track *find_track(const Playout *playout, uint32_t id) {
-    size_t place = PLACE_BY_ID(playout->tracks, playout->track_count, id);
-    bool found = place < playout->track_count && playout->tracks[place].id == id;
-    return found ? &playout->tracks[place] : NULL;
+    return FIND_BY_ID(playout->tracks, playout->track_count, id);
 }
 
 static Track *add_track(Playout *playout, uint32_t id) {
-    RESERVE(playout->tracks, playout->track_capacity, playout->track_count + 1);
-    Track *track = playout->tracks + playout->track_count++;
-    for (; track > playout->tracks && track[-1].id > id; track--)
-        *track = track[-1];
-    *track = (Track){.id = id};
-    return track;
+    return INSERT_BY_ID(playout->tracks, playout->track_count, playout->track_capacity,
+                        &(Track){.id = id});
 }
 
 static void remove_track(Playout *playout, uint32_t id) {
@@ -134,8 +128,7 @@ static void remove_track(Playout *playout, uint32_t id) {
     if (!track)
         return;
     free(track->keys);
-    size_t later = (size_t)(playout->tracks + --playout->track_count - track);
-    memmove(track, track + 1, later * sizeof *track);
+    REMOVE_ITEM(playout->tracks, playout->track_count, track);
 }
 
 static void drop_first_key(Track *track) {

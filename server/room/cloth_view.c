@@ -5,17 +5,12 @@
 #include "alloc.h"
 #include "by_id.h"
 
-static ShownCloth *find(const ClothView *view, uint32_t id) {
-    size_t place = PLACE_BY_ID(view->cloths, view->count, id);
-    return place < view->count && view->cloths[place].id == id ? &view->cloths[place] : NULL;
-}
-
-const ShownCloth *cloth_view_find(const ClothView *view, uint32_t id) {
-    return find(view, id);
+ShownCloth *cloth_view_find(const ClothView *view, uint32_t id) {
+    return FIND_BY_ID(view->cloths, view->count, id);
 }
 
 bool cloth_view_is_saved(const ClothView *view, const TableObject *object) {
-    const ShownCloth *shown = find(view, object->id);
+    const ShownCloth *shown = cloth_view_find(view, object->id);
     return shown && shown->saved && shown->revision == object->cloth.revision;
 }
 
@@ -34,7 +29,7 @@ void cloth_view_update(ClothView *view, const Table *table, bool saved) {
         const TableObject *object = table_at(table, i);
         if (object->kind != OBJECT_CLOTH)
             continue;
-        ShownCloth *old = find(view, object->id);
+        ShownCloth *old = cloth_view_find(view, object->id);
         bool same = old && old->revision == object->cloth.revision;
         ShownCloth shown = same ? *old : copy_cloth(object, table_sheet(table, object->id));
         if (same)

@@ -26,7 +26,7 @@ ClothView cloth_view_copy(const ClothView *view, int64_t after, int64_t last);
 
 void cloth_view_finish(ClothView *view);
 
-const ShownCloth *cloth_view_find(const ClothView *view, uint32_t id); /* or NULL */
+ShownCloth *cloth_view_find(const ClothView *view, uint32_t id); /* or NULL */
 
 /* Whether the store has this cloth of the simulation as it is. */
 bool cloth_view_is_saved(const ClothView *view, const TableObject *object);

@@ -19,6 +19,9 @@ static void describe_layout(Buffer *out, const Picture *picture) {
     buffer_append(out, &picture->die_count, sizeof picture->die_count);
     for (size_t i = 0; i < picture->die_count; i++)
         APPEND_THROUGH(out, &picture->dice[i], color);
+    buffer_append(out, &picture->object_count, sizeof picture->object_count);
+    for (size_t i = 0; i < picture->object_count; i++)
+        APPEND_THROUGH(out, &picture->objects[i], pose);
     for (size_t i = 0; i < picture->avatar_count; i++)
         APPEND_THROUGH(out, &picture->avatars[i], color);
 }

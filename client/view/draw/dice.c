@@ -17,7 +17,7 @@
 /* Attributes 5 to 8 of the dice's shaders. */
 typedef struct {
     Vec3 position;
-    float radius;
+    float scale;
     Quat rotation;
     Vec3 color;
     float dark_ink;
@@ -31,7 +31,6 @@ typedef struct {
     size_t count, capacity;
     DieDetail detail;
     GLuint buffer;
-    GpuTexture labels; /* made when the first die of this style is seen */
 } Batch;
 
 typedef struct {
@@ -45,6 +44,7 @@ struct Dice {
     GpuMesh footing;
     GLuint bilinear;
     Batch batches[DIE_STYLE_COUNT];
+    GpuTexture labels[DIE_STYLE_COUNT]; /* each made when the first die of its style is seen */
     GpuPart *model_parts;
     size_t model_part_count;
 };
@@ -84,13 +84,17 @@ void dice_destroy(Dice *dice) {
             gpu_mesh_finish(&dice->meshes[kind][detail]);
     for (Batch *batch = dice->batches; batch < dice->batches + DIE_STYLE_COUNT; batch++) {
         glDeleteBuffers(1, &batch->buffer);
-        gpu_texture_finish(&batch->labels);
+        gpu_texture_finish(&dice->labels[batch - dice->batches]);
         free(batch->instances);
     }
     gpu_mesh_finish(&dice->footing);
     glDeleteSamplers(1, &dice->bilinear);
     drop_model(dice);
     free(dice);
+}
+
+const DieShape *dice_shape(const Dice *dice, DieKind kind) {
+    return &dice->set.shapes[kind];
 }
 
 void dice_use_model(Dice *dice, const Model *model) {
@@ -104,19 +108,24 @@ void dice_use_model(Dice *dice, const Model *model) {
     }
 }
 
+static DieInstance instance_of(const DrawnDie *die) {
+    Resin resin = resin_for(die->color);
+    return (DieInstance){die->pose.position, die->scale > 0 ? die->scale : 1,
+                         quat_normalize(die->pose.rotation), resin.body,
+                         resin.dark_ink, die->dim, die->glow, die->marked, die->hovered};
+}
+
 static void add_instance(Dice *dice, const Pass *pass, const DrawnDie *die) {
-    Vec3 position = die->pose.position;
-    float radius = dice->set.shapes[die->kind].radius;
+    const DieInstance instance = instance_of(die);
+    Vec3 position = instance.position;
+    float radius = dice->set.shapes[die->kind].radius * instance.scale;
     Vec3 reach = vec3_scale((Vec3){radius, radius, radius}, SEEN_REACH);
     Vec3 ground = {position.x, 0, position.z};
     if (!pass_sees_box(pass, vec3_sub(vec3_min(position, ground), reach),
                        vec3_add(position, reach)))
         return;
     Batch *batch = &dice->batches[die_style(die->kind, die->sides, die->place)];
-    Resin resin = resin_for(die->color);
-    APPEND(batch->instances, batch->count, batch->capacity,
-           (DieInstance){position, radius, quat_normalize(die->pose.rotation), resin.body,
-                         resin.dark_ink, die->dim, die->glow, die->marked, die->hovered});
+    APPEND(batch->instances, batch->count, batch->capacity, instance);
     if (radius * pass->pixels_per_radian >
         pass->quality.fine_die_pixels * vec3_distance(position, pass->eye))
         batch->detail = DIE_FINE;
@@ -136,11 +145,6 @@ void dice_prepare(Dice *dice, const Pass *pass, const DrawnDie *drawn, size_t co
         glBindBuffer(GL_ARRAY_BUFFER, batch->buffer);
         glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(batch->count * sizeof(DieInstance)),
                      batch->instances, GL_STREAM_DRAW);
-        if (!batch->labels.name) {
-            Image sheet = label_sheet_paint(&dice->set.shapes[die_style_kind(style)], style);
-            batch->labels = gpu_texture_create(&sheet);
-            free(sheet.pixels);
-        }
     }
 }
 
@@ -175,6 +179,7 @@ static void draw_as_model(const Dice *dice, const Pass *pass, const DieInstance 
                          .shine = 0.06f + 0.35f * die->glow + 0.25f * die->hovered};
     mat4 model;
     pose_to_matrix((Pose){die->position, die->rotation}, model);
+    glm_scale_uni(model, die->scale);
     for (size_t i = 0; i < dice->model_part_count; i++) {
         const GpuPart *part = &dice->model_parts[i];
         material.texture = part->texture.name ? part->texture : pass->patterns[PATTERN_PLAIN];
@@ -182,16 +187,34 @@ static void draw_as_model(const Dice *dice, const Pass *pass, const DieInstance 
     }
 }
 
-void dice_draw(const Dice *dice, const Pass *pass) {
+static void use_style(Dice *dice, const Pass *pass, int style) {
+    const DieKind kind = die_style_kind(style);
+    if (!dice->labels[style].name) {
+        Image sheet = label_sheet_paint(&dice->set.shapes[kind], style);
+        dice->labels[style] = gpu_texture_create(&sheet);
+        free(sheet.pixels);
+    }
     const GLint *uniforms = shaders_use(pass->shaders, SHADER_RESIN);
     glUniform1f(uniforms[UNIFORM_LABEL_RANGE], 2 * SHEET_SPREAD_PIXELS);
+    glUniform1f(uniforms[UNIFORM_OPPOSITES], kind != DIE_D4);
+    pass_bind_texture(UNIT_LABELS, dice->labels[style].name, dice->bilinear);
     pass_bind_texture(UNIT_PATTERN, pass->patterns[PATTERN_CLOUD].name, dice->bilinear);
+}
+
+void dice_draw_piece(Dice *dice, const Pass *pass, const DrawnDie *die, const GpuMesh *mesh) {
+    const DieInstance instance = instance_of(die);
+    use_style(dice, pass, die_style(die->kind, die->sides, die->place));
+    for (GLuint i = 0; i < INSTANCE_ATTRIBUTES; i++)
+        glVertexAttrib4fv(FIRST_INSTANCE_ATTRIBUTE + i, (const float *)&instance + (size_t)4 * i);
+    gpu_mesh_draw(mesh);
+}
+
+void dice_draw(Dice *dice, const Pass *pass) {
     for (int style = 0; style < DIE_STYLE_COUNT; style++) {
         const Batch *batch = &dice->batches[style];
         if (!batch->count || (style == MODEL_STYLE && dice->model_parts))
             continue;
-        glUniform1f(uniforms[UNIFORM_OPPOSITES], die_style_kind(style) != DIE_D4);
-        pass_bind_texture(UNIT_LABELS, batch->labels.name, dice->bilinear);
+        use_style(dice, pass, style);
         draw_batch(batch, &dice->meshes[die_style_kind(style)][batch->detail]);
     }
     for (size_t i = 0; dice->model_parts && i < dice->batches[MODEL_STYLE].count; i++)
@@ -210,6 +233,7 @@ void dice_draw_footings(const Dice *dice, const Pass *pass) {
             normals[i] = shape->faces[i % shape->face_count].plane.normal;
         glUniform3fv(uniforms[UNIFORM_FACE_NORMALS], FOOTING_NORMALS, (const float *)normals);
         glUniform1f(uniforms[UNIFORM_OPPOSITES], shape->kind != DIE_D4);
+        glUniform1f(uniforms[UNIFORM_RADIUS], shape->radius);
         glUniform1f(uniforms[UNIFORM_INRADIUS], shape->faces[0].plane.offset);
         draw_batch(&dice->batches[style], &dice->footing);
     }

@@ -12,6 +12,8 @@ typedef struct Dice Dice;
 Dice *dice_create(void);
 void dice_destroy(Dice *dice);
 
+const DieShape *dice_shape(const Dice *dice, DieKind kind);
+
 /* Draws plain d6s as this model from now on. It is not kept. */
 void dice_use_model(Dice *dice, const Model *model);
 
@@ -19,7 +21,10 @@ void dice_use_model(Dice *dice, const Model *model);
 void dice_prepare(Dice *dice, const Pass *pass, const DrawnDie *drawn, size_t count);
 
 void dice_cast_shadows(const Dice *dice, const Pass *pass);
-void dice_draw(const Dice *dice, const Pass *pass);
+void dice_draw(Dice *dice, const Pass *pass);
+
+/* Draws any mesh as if it were this die. */
+void dice_draw_piece(Dice *dice, const Pass *pass, const DrawnDie *die, const GpuMesh *mesh);
 
 /* Contact shadows, glows and rings, blended onto the felt. */
 void dice_draw_footings(const Dice *dice, const Pass *pass);

@@ -46,14 +46,18 @@ FaceFrame die_face_frame(const DieShape *shape, int face) {
     return frame;
 }
 
+Vec2 die_sheet_uv(const FaceFrame *frame, int face, Vec2 place) {
+    int column = (face - 1) % SHEET_COLUMNS, row = (face - 1) / SHEET_COLUMNS;
+    return (Vec2){(column + 0.5f + place.x / frame->cell_size) / SHEET_COLUMNS,
+                  (row + 0.5f + place.y / frame->cell_size) / SHEET_ROWS};
+}
+
 static void add_face(Mesh *mesh, const DieShape *shape, int index) {
     const DieFace *face = &shape->faces[index];
     FaceFrame frame = die_face_frame(shape, index + 1);
-    int column = index % SHEET_COLUMNS, row = index / SHEET_COLUMNS;
     uint32_t first = (uint32_t)mesh->vertex_count;
     for (int i = 0; i < face->corner_count; i++) {
-        Vec2 uv = {(column + 0.5f + frame.corners[i].x / frame.cell_size) / SHEET_COLUMNS,
-                   (row + 0.5f + frame.corners[i].y / frame.cell_size) / SHEET_ROWS};
+        Vec2 uv = die_sheet_uv(&frame, index + 1, frame.corners[i]);
         Vec3 normal = face->plane.normal;
         mesh_add_vertex(mesh, surface_point(shape, face->corners[i], normal), normal, uv);
         if (i >= 2)

@@ -22,6 +22,9 @@ typedef struct {
 /* `face` counts from 1. */
 FaceFrame die_face_frame(const DieShape *shape, int face);
 
+/* Where a place on a face, along its frame's `right` and `up`, is on the sheet. */
+Vec2 die_sheet_uv(const FaceFrame *frame, int face, Vec2 place);
+
 /* Adds a closed surface that lies in the planes of the true faces, and nowhere outside them. The
  * rounded parts have the UV (0, 0), where every sheet is blank. */
 void die_mesh_build(Mesh *mesh, const DieShape *shape, DieDetail detail);

@@ -49,6 +49,13 @@ void gpu_mesh_finish(GpuMesh *gpu) {
     *gpu = (GpuMesh){0};
 }
 
+void gpu_place_instance(Pose pose, float scale) {
+    const Vec3 at = pose.position;
+    const Quat turn = pose.rotation;
+    glVertexAttrib4f(FIRST_INSTANCE_ATTRIBUTE, at.x, at.y, at.z, scale);
+    glVertexAttrib4f(FIRST_INSTANCE_ATTRIBUTE + 1, turn.x, turn.y, turn.z, turn.w);
+}
+
 static Vec3 mean_color(const Image *image) {
     size_t count = (size_t)image->width * image->height;
     uint64_t sums[3] = {0};

@@ -21,6 +21,9 @@ void gpu_mesh_upload(GpuMesh *gpu, const Mesh *mesh);
 void gpu_mesh_draw(const GpuMesh *gpu);
 void gpu_mesh_finish(GpuMesh *gpu);
 
+/* Sets the first two instance attributes for meshes that have no array of instances. */
+void gpu_place_instance(Pose pose, float scale);
+
 /* It repeats, and has mipmaps. A zeroed GpuTexture may be finished. */
 typedef struct {
     GLuint name;

@@ -1,6 +1,6 @@
 stb = dependency('stb', include_type: 'system')
 draw_dependencies = [
-  common,
+  proto,
   dependency('epoxy', include_type: 'system'),
   dependency('cglm', include_type: 'system'),
 ]
@@ -20,8 +20,10 @@ draw_lib = static_library(
     'lettering.c',
     'mesh.c',
     'model_file.c',
+    'object_shapes.c',
     'parlour_model.c',
     'pattern.c',
+    'props.c',
     'quality.c',
     'renderer.c',
     'resin.c',

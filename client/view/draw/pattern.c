@@ -6,6 +6,7 @@
 #define FELT_PIXELS 256
 #define WOOD_PIXELS 512
 #define CLOUD_PIXELS 64
+#define PROP_PIXELS 256
 
 /* The finaliser of Appleby's MurmurHash3. */
 float pattern_random(uint32_t a, uint32_t b) {
@@ -31,6 +32,10 @@ static float noise(float u, float v, uint32_t columns, uint32_t rows, uint32_t s
            (pattern_random(left, high) * (1 - x) + pattern_random(right, high) * x) * y - 0.5f;
 }
 
+static float fraction(float value) {
+    return value - floorf(value);
+}
+
 static Vec3 plain(float u, float v) {
     (void)u;
     (void)v;
@@ -49,8 +54,7 @@ static Vec3 felt(float u, float v) {
 static Vec3 wood(float u, float v) {
     const float rings_per_tile = 22;
     float wander = 3.4f * noise(u, v, 2, 4, 6) + 1.0f * noise(u, v, 4, 16, 7);
-    float ring = v * rings_per_tile + wander;
-    ring -= floorf(ring);
+    float ring = fraction(v * rings_per_tile + wander);
     float late = ring * ring * float_min(1, (1 - ring) * 6);
     float streaks = 0.30f * noise(u, v, 2, 32, 8) + 0.26f * noise(u, v, 32, 512, 9);
     float dark = float_clamp(0.26f + 0.42f * late + streaks, 0, 1);
@@ -63,6 +67,44 @@ static float cloud_channel(float u, float v, uint32_t seed) {
 
 static Vec3 cloud(float u, float v) {
     return (Vec3){cloud_channel(u, v, 10), cloud_channel(u, v, 12), cloud_channel(u, v, 14)};
+}
+
+static Vec3 stripes(float u, float v) {
+    float across = fabsf(fraction(6 * u + 0.16f * noise(u, v, 32, 16, 16)) - 0.5f);
+    float shade = 0.42f + 0.58f * float_clamp((across - 0.2f) * 24, 0, 1);
+    return (Vec3){shade, shade, shade};
+}
+
+static Vec3 rings(float u, float v) {
+    const float rings_per_tile = 30;
+    float radius = hypotf(float_min(u, 1 - u), float_min(v, 1 - v));
+    float ring = fraction(radius * rings_per_tile + 1.1f * noise(u, v, 8, 8, 17));
+    float late = ring * ring * float_min(1, (1 - ring) * 5);
+    return vec3_lerp((Vec3){1, 1, 1}, (Vec3){0.42f, 0.27f, 0.16f},
+                     0.1f + 0.9f * late + 0.2f * noise(u, v, 256, 128, 18));
+}
+
+static Vec3 crumb(float u, float v) {
+    float pores = noise(u, v, 32, 32, 19) + 0.6f * noise(u, v, 64, 64, 20);
+    float dark = float_clamp((pores - 0.2f) * 4, 0, 1) + 0.2f * noise(u, v, 128, 128, 21);
+    return vec3_lerp((Vec3){1, 1, 1}, (Vec3){0.5f, 0.33f, 0.22f}, 0.08f + 0.8f * dark);
+}
+
+/* The yarn at a place across a tartan's sett, which is the same from both ends. */
+static Vec3 yarn(float place) {
+    float from_middle = fabsf(place - 0.5f);
+    bool undyed = from_middle > 0.484f, dark = from_middle > 0.03f && from_middle < 0.22f;
+    return (Vec3){dark ? 0.3f : 1, undyed, 0};
+}
+
+/* A twill: each thread goes over two and under two, one further on in each row. */
+static Vec3 plaid(float u, float v) {
+    const float threads = PROP_PIXELS / 2.0f;
+    uint32_t warp = (uint32_t)(u * threads), weft = (uint32_t)(v * threads);
+    bool warp_on_top = (warp + weft) % 4 < 2;
+    Vec3 color = yarn(warp_on_top ? u : v);
+    color.x *= (warp_on_top ? 0.86f : 0.68f) + 0.14f * pattern_random(warp_on_top, warp_on_top ? warp : weft);
+    return color;
 }
 
 static uint8_t to_byte(float level) {
@@ -78,6 +120,10 @@ Image pattern_paint(Pattern pattern) {
         [PATTERN_FELT] = {FELT_PIXELS, felt},
         [PATTERN_WOOD] = {WOOD_PIXELS, wood},
         [PATTERN_CLOUD] = {CLOUD_PIXELS, cloud},
+        [PATTERN_STRIPES] = {PROP_PIXELS, stripes},
+        [PATTERN_RINGS] = {PROP_PIXELS, rings},
+        [PATTERN_CRUMB] = {PROP_PIXELS, crumb},
+        [PATTERN_PLAID] = {PROP_PIXELS, plaid},
     };
     int size = painters[pattern].size;
     Image image = {IMAGE_LINEAR, size, size, ALLOC(uint8_t, (size_t)size * size * 4)};

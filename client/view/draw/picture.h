@@ -7,6 +7,7 @@
 
 #include "die.h"
 #include "furniture.h"
+#include "object_mesh.h"
 
 /* The room around the table, for cameras to stay inside. It is centred on the table. */
 #define PARLOUR_FLOOR_Y (-0.75f)
@@ -29,7 +30,31 @@ typedef struct {
     float glow;  /* 0 to 1: a highest face shines */
     bool marked; /* cocked or blank, and about to be thrown again */
     bool hovered;
+    float scale; /* of its real size; 0 means 1 */
 } DrawnDie;
+
+typedef enum {
+    FINISH_PLAIN,
+    FINISH_WOOD,
+    FINISH_CANVAS,
+    FINISH_STRIPED,
+    FINISH_STEEL,
+    FINISH_RESIN, /* a piece of a die */
+    FINISH_CLOTH,
+} Finish;
+
+/* Anything on the table but a whole die. */
+typedef struct {
+    uint64_t edition; /* changes whenever anything but its pose does */
+    Pose pose;
+    uint32_t id;
+    const ObjectMesh *mesh;
+    Finish finish;
+    HexColor color;
+    Vec2 sheet;      /* for cloth: the metres that its UVs span */
+    DrawnDie die;    /* for a piece of a die: where the whole would be... */
+    Vec3 die_centre; /* ...and its centre in the mesh's coordinates */
+} DrawnObject;
 
 /* It stands on the floor under its eye. Leave out the one whose eye is the camera. */
 typedef struct {
@@ -48,6 +73,8 @@ typedef struct {
     int width, height;  /* of the framebuffer, in pixels */
     const DrawnDie *dice;
     size_t die_count;
+    const DrawnObject *objects; /* by rising id */
+    size_t object_count;
     const DrawnAvatar *avatars;
     size_t avatar_count;
     HexColor tray_colors[TRAY_COUNT]; /* each owner's colour; 0 for a tray with no owner */

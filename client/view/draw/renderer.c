@@ -8,6 +8,7 @@
 #include "bake.h"
 #include "canvas.h"
 #include "dice.h"
+#include "props.h"
 #include "scenery.h"
 #include "shadow_map.h"
 
@@ -31,6 +32,7 @@ struct Renderer {
     Scenery scenery;
     Avatars avatars;
     Dice *dice;
+    Props props;
     ShadowMap shadow_maps[QUALITY_COUNT];
     Canvas canvas;
     QualityGovernor governor;
@@ -75,6 +77,7 @@ Renderer *renderer_create(Problem *problem) {
     scenery_init(&renderer->scenery);
     avatars_init(&renderer->avatars);
     renderer->dice = dice_create();
+    props_init(&renderer->props);
     return renderer;
 }
 
@@ -85,6 +88,7 @@ void renderer_destroy(Renderer *renderer) {
     canvas_finish(&renderer->canvas);
     for (Quality quality = 0; quality < QUALITY_COUNT; quality++)
         shadow_map_finish(&renderer->shadow_maps[quality]);
+    props_finish(&renderer->props);
     dice_destroy(renderer->dice);
     avatars_finish(&renderer->avatars);
     scenery_finish(&renderer->scenery);
@@ -132,6 +136,9 @@ static void draw_world(Renderer *renderer, const Pass *pass, const Picture *pict
     glClearColor(0.04f, 0.035f, 0.04f, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     dice_draw(renderer->dice, pass);
+    props_draw(&renderer->props, renderer->dice, pass);
+    if (!pass->quality.shadow_pixels)
+        props_draw_flat_shadows(&renderer->props, pass, scenery_felt_color(pass));
     avatars_draw(&renderer->avatars, pass, picture->avatars, picture->avatar_count);
     scenery_draw(&renderer->scenery, pass, picture->tray_colors);
 
@@ -147,12 +154,14 @@ static void draw_at(Renderer *renderer, const Picture *picture, Quality quality,
     Pass pass = begin_pass(renderer, picture, quality);
     QualitySettings settings = pass.quality;
     dice_prepare(renderer->dice, &pass, picture->dice, picture->die_count);
+    props_prepare(&renderer->props, renderer->dice, picture);
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
 
     if (settings.shadow_pixels) {
         shadow_map_begin(&renderer->shadow_maps[quality], settings);
         dice_cast_shadows(renderer->dice, &pass);
+        props_cast_shadows(&renderer->props, &pass);
         shadow_map_end(&renderer->shadow_maps[quality]);
     }
 

@@ -62,6 +62,10 @@ static Vec3 tray_felt_color(HexColor owner) {
     return vec3_lerp(plain, color, OWNER_FELT_SHARE);
 }
 
+Vec3 scenery_felt_color(const Pass *pass) {
+    return vec3_scale(color_from_hex(TABLE_FELT_COLOR), pass->patterns[PATTERN_FELT].mean.x);
+}
+
 static void draw_table(const Scenery *scenery, const Pass *pass, const HexColor *tray_colors) {
     Material inlay = {SHADER_GLOSSY, pass->patterns[PATTERN_PLAIN], {1, 1}, .gloss = 0.6f};
     for (int tray = 0; tray < TRAY_COUNT; tray++) {

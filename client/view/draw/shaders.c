@@ -34,6 +34,15 @@ static const char footing_vertex[] =
 static const char footing_fragment[] =
 #include "shaders/footing.frag.glsl"
     ;
+static const char cloth_vertex[] =
+#include "shaders/cloth.vert.glsl"
+    ;
+static const char cloth_fragment[] =
+#include "shaders/cloth.frag.glsl"
+    ;
+static const char flat_shadow_vertex[] =
+#include "shaders/flat_shadow.vert.glsl"
+    ;
 static const char caster_vertex[] =
 #include "shaders/caster.vert.glsl"
     ;
@@ -54,7 +63,9 @@ static const Recipe recipes[SHADER_COUNT] = {
     [SHADER_GLOSSY] = {surface_vertex, surface_fragment, .shadowed = true, .glossy = true},
     [SHADER_RESIN] = {resin_vertex, resin_fragment, .shadowed = true},
     [SHADER_FOOTING] = {footing_vertex, footing_fragment, .shadowed = true},
+    [SHADER_CLOTH] = {cloth_vertex, cloth_fragment, .shadowed = true},
     [SHADER_CASTER] = {caster_vertex, caster_fragment},
+    [SHADER_FLAT_SHADOW] = {flat_shadow_vertex, sketch_fragment},
 };
 
 static const char *const uniform_names[UNIFORM_COUNT] = {
@@ -68,6 +79,8 @@ static const char *const uniform_names[UNIFORM_COUNT] = {
     [UNIFORM_FACE_NORMALS] = "face_normals",
     [UNIFORM_OPPOSITES] = "opposites",
     [UNIFORM_INRADIUS] = "inradius",
+    [UNIFORM_RADIUS] = "radius",
+    [UNIFORM_FELT_REACH] = "felt_reach",
 };
 
 static const char *const sampler_names[UNIT_COUNT] = {

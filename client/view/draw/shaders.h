@@ -14,7 +14,9 @@ typedef enum {
     SHADER_GLOSSY,
     SHADER_RESIN,
     SHADER_FOOTING,
+    SHADER_CLOTH,
     SHADER_CASTER,
+    SHADER_FLAT_SHADOW,
     SHADER_COUNT,
 } Shader;
 
@@ -29,6 +31,8 @@ typedef enum {
     UNIFORM_FACE_NORMALS,
     UNIFORM_OPPOSITES,
     UNIFORM_INRADIUS,
+    UNIFORM_RADIUS,
+    UNIFORM_FELT_REACH,
     UNIFORM_COUNT,
 } Uniform;
 
@@ -42,7 +46,6 @@ typedef struct {
     float shadow_blur;
     Vec3 lamp;
     float shadow_lift;
-
 } FrameUniforms;
 
 typedef struct {

@@ -5,6 +5,7 @@ view_scene_lib = static_library(
     'bodies.c',
     'game_feed.c',
     'journal.c',
+    'objects.c',
     'roster.c',
     'scene.c',
   ),

@@ -6,7 +6,7 @@
 #include "alloc.h"
 #include "furniture.h"
 #include "json_get.h"
-#include "json_pose.h"
+#include "json_look.h"
 
 #define EYE_Y 0.62f          /* above the table's top */
 #define SEAT_BEHIND 0.42f    /* from a tray's centre */
@@ -73,8 +73,7 @@ void roster_put(Roster *roster, const cJSON *object) {
             player->role = role;
     int64_t seat = json_get_integer(object, "seat", -1);
     player->tray = seat < 0 ? NO_TRAY : (int)(seat % TRAY_COUNT);
-    const char *color = json_get_text(object, "color", "");
-    player->color = strtoul(color + (*color == '#'), NULL, 16) & 0xFFFFFF;
+    player->color = json_color(object);
     player->connected = json_get_flag(object, "connected");
     if (!player->walked)
         player->look = player->goal = look_from_seat(player->tray);
@@ -85,9 +84,7 @@ void roster_remove(Roster *roster, const char *id) {
     if (!player)
         return;
     player_finish(player);
-    roster->count--;
-    memmove(player, player + 1,
-            (size_t)(roster->players + roster->count - player) * sizeof *player);
+    REMOVE_ITEM(roster->players, roster->count, player);
 }
 
 static float angle_of(const cJSON *message, const char *key) {
@@ -100,7 +97,7 @@ void roster_look(Roster *roster, const cJSON *message) {
         return;
     player->walked = true;
     player->goal =
-        (Look){json_position(message), angle_of(message, "yaw"), angle_of(message, "pitch")};
+        (Look){json_point(message, "position"), angle_of(message, "yaw"), angle_of(message, "pitch")};
 }
 
 bool roster_advance(Roster *roster, float seconds) {

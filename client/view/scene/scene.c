@@ -5,7 +5,7 @@
 
 #include "alloc.h"
 #include "audit.h"
-#include "json_pose.h"
+#include "json_look.h"
 #include "link_use.h"
 
 #define REVEAL_SECONDS 0.3
@@ -243,7 +243,7 @@ static void play_impact(Scene *scene, const cJSON *message) {
     CueKind kind = json_text_is(message, "surface", "die")    ? CUE_DIE
                    : json_text_is(message, "surface", "wall") ? CUE_WALL
                                                               : CUE_FLOOR;
-    add_cue(scene, (Cue){kind, json_get_number(message, "speed", 0), json_position(message)});
+    add_cue(scene, (Cue){kind, json_get_number(message, "speed", 0), json_point(message, "position")});
 }
 
 /* The dice of a secret roll come only when it is revealed, which may be after it has landed. */

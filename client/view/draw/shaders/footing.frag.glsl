@@ -14,8 +14,8 @@ uniform float inradius;
 
 out vec4 pixel;
 
-float ring(float radius, float at, float half_width, float blur) {
-    return clamp(0.5 + (half_width - abs(radius - at)) / blur, 0.0, 1.0);
+float ring(float spread, float at, float half_width, float blur) {
+    return clamp(0.5 + (half_width - abs(spread - at)) / blur, 0.0, 1.0);
 }
 
 void main() {
@@ -25,8 +25,8 @@ void main() {
         outside = max(outside, max(along, -along * opposites));
     }
     float gap = max(outside - inradius, 0.0) / 0.0036;
-    float radius = length(v_spread);
-    float near = (1.0 - smoothstep(0.9, 1.7, radius)) / (1.0 + gap + gap * gap);
+    float spread = length(v_spread);
+    float near = (1.0 - smoothstep(0.9, 1.7, spread)) / (1.0 + gap + gap * gap);
     vec4 over = vec4(sqrt(v_color) * 0.32 * near * (1.0 - near) * (1.0 - v_state.x), 0.85 * near);
 
     if (SHADOW_TAPS == 0) {
@@ -35,11 +35,11 @@ void main() {
         over.a += (1.0 - over.a) * 0.45 * shade;
     }
 
-    float halo = max(1.0 - radius / v_reach, 0.0);
+    float halo = max(1.0 - spread / v_reach, 0.0);
     over.rgb += v_state.y * vec3(1.0, 0.74, 0.26) * 1.5 * halo * halo;
 
-    float blur = max(fwidth(radius), 0.001);
-    over = mix(over, vec4(0.95), 0.8 * v_state.w * ring(radius, 1.35, 0.035, blur));
-    pixel = mix(over, vec4(1.0, 0.27, 0.16, 1.0), v_state.z * ring(radius, 1.55, 0.1, blur));
+    float blur = max(fwidth(spread), 0.001);
+    over = mix(over, vec4(0.95), 0.8 * v_state.w * ring(spread, 1.35, 0.035, blur));
+    pixel = mix(over, vec4(1.0, 0.27, 0.16, 1.0), v_state.z * ring(spread, 1.55, 0.1, blur));
 }
 )

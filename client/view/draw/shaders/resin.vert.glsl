@@ -17,7 +17,7 @@ flat out vec4 v_color;
 flat out vec4 v_state;
 
 void main() {
-    v_world = place.xyz + rotate(rotation, position);
+    v_world = place.xyz + rotate(rotation, position * place.w);
     v_local = position;
     v_normal = rotate(rotation, normal);
     v_uv = uv;

@@ -1,6 +1,7 @@
-/* Reads the "position" and "rotation" of a message, as something that can be drawn whatever the
- * server sent. */
+/* Reads points, rotations and colours as something that can be drawn, whatever the server sent. */
 #pragma once
+
+#include <stdlib.h>
 
 #include "api_limits.h"
 #include "json_get.h"
@@ -12,8 +13,8 @@ static inline float json_coordinate(const cJSON *array, int index) {
     return (float)fmax(-LIMIT_COORDINATE_METRES, fmin(value, LIMIT_COORDINATE_METRES));
 }
 
-static inline Vec3 json_position(const cJSON *object) {
-    const cJSON *v = json_get(object, "position");
+static inline Vec3 json_point(const cJSON *object, const char *key) {
+    const cJSON *v = json_get(object, key);
     return (Vec3){json_coordinate(v, 0), json_coordinate(v, 1), json_coordinate(v, 2)};
 }
 
@@ -21,4 +22,10 @@ static inline Quat json_rotation(const cJSON *object) {
     const cJSON *q = json_get(object, "rotation");
     return quat_normalize((Quat){json_coordinate(q, 0), json_coordinate(q, 1),
                                  json_coordinate(q, 2), json_coordinate(q, 3)});
+}
+
+/* As 0xRRGGBB. */
+static inline uint32_t json_color(const cJSON *object) {
+    const char *color = json_get_text(object, "color", "");
+    return strtoul(color + (*color == '#'), NULL, 16) & 0xFFFFFF;
 }

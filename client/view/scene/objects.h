@@ -1,0 +1,69 @@
+/* What lies on the table: props, pieces, dice and cloth, by id. */
+#pragma once
+
+#include "die.h"
+#include "object_mesh.h"
+#include "playout.h"
+
+typedef enum {
+    FORM_MODEL, /* a player's own, or a shape that this window does not know */
+    FORM_BOX,
+    FORM_SPHERE,
+    FORM_CYLINDER,
+    FORM_TORUS,
+    FORM_MANNEQUIN,
+    FORM_BLADE,
+    FORM_DIE,
+    FORM_CLOTH,
+    FORM_COUNT,
+} Form;
+
+typedef struct {
+    uint32_t id;
+    Form form;
+    bool piece, fixed;
+    uint32_t color; /* 0xRRGGBB */
+    Pose pose;      /* places the mesh; a cloth's is in table coordinates already */
+    Vec2 sheet;     /* for cloth: the metres that its UVs span */
+    struct {
+        DieKind kind;
+        int32_t sides, place;
+        float scale;
+        Vec3 centre; /* of the whole die, in the mesh's coordinates */
+        bool rolled;
+    } die;
+
+    ObjectMesh mesh;
+    Vec3 low, high;   /* the mesh's bounds */
+    uint64_t edition; /* a new one whenever any mesh comes or changes */
+} Object;
+
+/* Zeroed, it is empty. Pointers to objects are good until one is added or removed. */
+typedef struct {
+    Object *items; /* by rising id */
+    size_t count, capacity;
+    size_t weight; /* the vertices and triangles of them all */
+    uint64_t last_edition;
+    Vec3 *spare; /* room to work out a cloth's next shape */
+    size_t spare_capacity;
+} Objects;
+
+/* Leaves it ready for use. */
+void objects_clear(Objects *objects);
+
+Object *objects_find(const Objects *objects, uint32_t id);
+
+/* From an `object.added` message, in place of any with its id. NULL if it is far past what a table
+ * can hold. */
+Object *objects_put(Objects *objects, const cJSON *message);
+void objects_remove(Objects *objects, uint32_t id);
+
+/* Moves and reshapes them all to the moment that is drawn. */
+void objects_follow(Objects *objects, const Playout *playout);
+
+/* The middle of an object's bounds, on the table, and how far they reach from there. */
+Vec3 object_middle(const Object *object);
+float object_radius(const Object *object);
+
+/* One of the eight corners of its bounds, on the table. */
+Vec3 object_corner(const Object *object, int corner);

@@ -1,0 +1,35 @@
+/* An object's mesh as the API sends it, read into arrays that are safe to draw. */
+#pragma once
+
+#include <cJSON.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "geometry.h"
+
+typedef struct {
+    uint32_t corners[3];
+    bool cut; /* a cut face, and not skin */
+} ObjectTriangle;
+
+/* Zeroed, it is empty. */
+typedef struct {
+    Vec3 *positions, *normals;
+    Vec2 *uvs;
+    size_t vertex_count;
+    ObjectTriangle *triangles;
+    size_t triangle_count;
+    uint32_t *pins; /* a cloth's pinned vertices */
+    size_t pin_count;
+} ObjectMesh;
+
+/* Whatever was sent, every number is finite and every index names a vertex: a missing number is 0,
+ * and a triangle or pin that names no vertex is left out. */
+ObjectMesh object_mesh_read(const cJSON *json);
+void object_mesh_finish(ObjectMesh *mesh);
+
+static inline Triangle object_mesh_triangle(const ObjectMesh *mesh, size_t index) {
+    const uint32_t *corners = mesh->triangles[index].corners;
+    return (Triangle){mesh->positions[corners[0]], mesh->positions[corners[1]],
+                      mesh->positions[corners[2]]};
+}
