@@ -86,6 +86,10 @@ static void handle(App *app, const SDL_Event *event) {
     case SDL_KEYDOWN:
         press_key(app, event, now);
         break;
+    case SDL_DROPFILE:
+        pass(app, event, now);
+        SDL_free(event->drop.file);
+        break;
     case SDL_KEYUP:
         app->key_taken = false;
         break;

@@ -46,7 +46,10 @@ static void add_dice(Depiction *depiction, const Desk *desk) {
         const Body *body = &scene->bodies.items[i];
         if (!body->placed)
             continue;
-        if (body->roll != roll) {
+        const Object *object = objects_find(&scene->objects, body->id);
+        if (object) {
+            color = object->color;
+        } else if (body->roll != roll) {
             const Entry *entry = journal_find_roll(&scene->journal, body->roll);
             const Player *owner = roster_owner(&scene->roster, body->tray);
             roll = body->roll;
@@ -65,6 +68,26 @@ static void add_dice(Depiction *depiction, const Desk *desk) {
     }
 }
 
+static void add_object(Depiction *depiction, const Object *object) {
+    static const Finish finishes[FORM_COUNT] = {
+        [FORM_BOX] = FINISH_WOOD,      [FORM_SPHERE] = FINISH_STRIPED,
+        [FORM_TORUS] = FINISH_STRIPED, [FORM_MANNEQUIN] = FINISH_CANVAS,
+        [FORM_BLADE] = FINISH_STEEL,   [FORM_DIE] = FINISH_RESIN,
+        [FORM_CLOTH] = FINISH_CLOTH,
+    };
+    const Pose whole = {pose_apply(object->pose, object->die.centre), object->pose.rotation};
+    const DrawnDie die = {object->die.kind, object->die.sides,         object->die.place, whole,
+                          object->color,    .scale = object->die.scale};
+    if (object->form != FORM_DIE || object->piece)
+        APPEND(depiction->objects, depiction->picture.object_count, depiction->object_capacity,
+               (DrawnObject){object->edition, object->pose, object->id, &object->mesh,
+                             finishes[object->form], object->color, object->sheet, die,
+                             object->die.centre});
+    else if (!object->die.rolled) /* else it is among the bodies */
+        add_die(depiction, die);
+    depiction->picture.objects = depiction->objects;
+}
+
 void depict_room(Depiction *depiction, const Desk *desk) {
     const Roster *roster = &desk->scene.roster;
     Picture *picture = &depiction->picture;
@@ -74,6 +97,8 @@ void depict_room(Depiction *depiction, const Desk *desk) {
         begin_orbit(depiction, &desk->rig.orbit, desk->rig.viewport);
     add_dice(depiction, desk);
     add_kept_dice(depiction, &desk->scene);
+    for (size_t i = 0; i < desk->scene.objects.count; i++)
+        add_object(depiction, &desk->scene.objects.items[i]);
     for (size_t i = 0; i < roster->count && picture->avatar_count < MOST_AVATARS; i++) {
         const Player *player = &roster->players[i];
         DrawnAvatar avatar = {player->look.eye, player->look.yaw, player->look.pitch,
@@ -125,5 +150,6 @@ void depict_still_life(Depiction *depiction, const Desk *desk) {
 
 void depiction_finish(Depiction *depiction) {
     free(depiction->dice);
+    free(depiction->objects);
     free(depiction->avatars);
 }

@@ -10,6 +10,8 @@ typedef struct {
     Camera camera;
     DrawnDie *dice;
     size_t die_capacity;
+    DrawnObject *objects;
+    size_t object_capacity;
     DrawnAvatar *avatars;
     size_t avatar_capacity;
 } Depiction;

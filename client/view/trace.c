@@ -12,6 +12,28 @@ static void write_look(Buffer *out, const char *key, Look look) {
     json_close(out, '}');
 }
 
+/* Where a ball shows, in pixels. */
+static void write_disc(Buffer *out, const Desk *desk, const Camera *camera, Vec3 centre,
+                       float radius) {
+    Vec2 place;
+    float scale, pixels = desk->ui->sketch.scale;
+    if (camera_project(camera, centre, &place, &scale)) {
+        json_decimal(out, "x", place.x * pixels, 0);
+        json_decimal(out, "y", place.y * pixels, 0);
+        json_decimal(out, "radius", radius * scale * pixels, 1);
+    }
+}
+
+static void write_object(Buffer *out, const Desk *desk, const Camera *camera,
+                         const Object *object) {
+    json_open(out, NULL, '{');
+    json_integer(out, "id", object->id);
+    json_vec3(out, "middle", object_middle(object));
+    json_integer(out, "pins", (int64_t)object->mesh.pin_count);
+    write_disc(out, desk, camera, object_middle(object), object_radius(object));
+    json_close(out, '}');
+}
+
 static void write_die(Buffer *out, const Desk *desk, const Camera *camera, const DrawnDie *die) {
     const DieShape *shape = &desk->scene.dice.shapes[die->kind];
     json_open(out, NULL, '{');
@@ -20,13 +42,7 @@ static void write_die(Buffer *out, const Desk *desk, const Camera *camera, const
     json_decimal(out, "dim", die->dim, DECIMALS);
     json_decimal(out, "glow", die->glow, DECIMALS);
     json_bool(out, "marked", die->marked);
-    Vec2 place;
-    float scale, pixels = desk->ui->sketch.scale;
-    if (camera_project(camera, die->pose.position, &place, &scale)) {
-        json_decimal(out, "x", place.x * pixels, 0);
-        json_decimal(out, "y", place.y * pixels, 0);
-        json_decimal(out, "radius", shape->radius * scale * pixels, 1);
-    }
+    write_disc(out, desk, camera, die->pose.position, shape->radius);
     json_close(out, '}');
 }
 
@@ -46,6 +62,10 @@ void trace_frame(FILE *file, const Desk *desk, const Depiction *depiction, bool 
     json_open(&out, "dice", '[');
     for (size_t i = 0; i < picture->die_count; i++)
         write_die(&out, desk, &depiction->camera, &picture->dice[i]);
+    json_close(&out, ']');
+    json_open(&out, "objects", '[');
+    for (size_t i = 0; i < desk->scene.objects.count; i++)
+        write_object(&out, desk, &depiction->camera, &desk->scene.objects.items[i]);
     json_close(&out, ']');
     json_open(&out, "avatars", '[');
     for (size_t i = 0; i < picture->avatar_count; i++) {

@@ -15,6 +15,7 @@ static_assert(CLOTH_MAX_PARTICLES == LIMIT_CLOTH_PARTICLES && TABLE_MAX_CLOTHS =
 #define USUAL_PARTICLES 32
 #define USUAL_HEIGHT 0.3f
 #define USUAL_COLOR 0xa8323e
+#define MOST_GATHER 0.7
 
 const Field cloth_add_fields[] = {
     {"size", FIELD_NUMBERS, .limit = 2},
@@ -23,6 +24,8 @@ const Field cloth_add_fields[] = {
     FIELD_ROTATION,
     {"pins", FIELD_NUMBERS},
     {"color", FIELD_COLOR},
+    {"gather", FIELD_AMOUNT},
+    {"pleats", FIELD_COUNT},
     {0},
 };
 const Field cloth_pin_fields[] = {{"id", FIELD_COUNT, true}, {"point", FIELD_POINT, true}, {0}};
@@ -44,6 +47,19 @@ static bool read_whole_numbers(const cJSON *body, const char *name, int *numbers
     return true;
 }
 
+static bool read_pleats(const cJSON *body, SheetDef *def, Problem *problem) {
+    double gather = json_get_number(body, "gather", 0);
+    int64_t pleats = json_get_integer(body, "pleats", 1);
+    if (gather > MOST_GATHER)
+        return REFUSE(problem, PROBLEM_BAD_REQUEST, "\"gather\" must be from 0 to %g", MOST_GATHER);
+    if (pleats < 1 || (gather > 0 && pleats > (def->columns - 1LL) / 2))
+        return REFUSE(problem, PROBLEM_BAD_REQUEST,
+                      "\"pleats\" must be at least 1, and each needs two cells along X");
+    def->gather = (float)gather;
+    def->pleats = (int)pleats;
+    return true;
+}
+
 bool run_cloth_add(Table *table, const cJSON *body, const TableActor *actor, Problem *problem) {
     (void)actor;
     SheetDef def = {.size = {USUAL_SIDE, USUAL_SIDE}, .pose.position.y = USUAL_HEIGHT};
@@ -61,7 +77,8 @@ bool run_cloth_add(Table *table, const cJSON *body, const TableActor *actor, Pro
     def.columns = resolution[0];
     def.rows = resolution[1];
     def.pins = pins;
-    bool added = sound && table_add_cloth(table, def, field_color(body, USUAL_COLOR), problem);
+    bool added = sound && read_pleats(body, &def, problem) &&
+                 table_add_cloth(table, def, field_color(body, USUAL_COLOR), problem);
     free(pins);
     return added;
 }

@@ -110,9 +110,15 @@ void dice_use_model(Dice *dice, const Model *model) {
 
 static DieInstance instance_of(const DrawnDie *die) {
     Resin resin = resin_for(die->color);
-    return (DieInstance){die->pose.position, die->scale > 0 ? die->scale : 1,
-                         quat_normalize(die->pose.rotation), resin.body,
-                         resin.dark_ink, die->dim, die->glow, die->marked, die->hovered};
+    return (DieInstance){die->pose.position,
+                         die->scale > 0 ? die->scale : 1,
+                         quat_normalize(die->pose.rotation),
+                         resin.body,
+                         resin.dark_ink,
+                         die->dim,
+                         die->glow,
+                         die->marked,
+                         die->hovered};
 }
 
 static void add_instance(Dice *dice, const Pass *pass, const DrawnDie *die) {

@@ -75,6 +75,13 @@ static Vec3 stripes(float u, float v) {
     return (Vec3){shade, shade, shade};
 }
 
+static Vec3 steel(float u, float v) {
+    const float bevel = 0.3f;
+    float shade = v < bevel ? 1 - 0.5f * v : 0.34f + 0.3f * v;
+    shade += 0.14f * noise(u, v, 4, 128, 22) + 0.2f * noise(u, v, 4, 1, 23);
+    return (Vec3){shade, shade, shade * 1.08f};
+}
+
 static Vec3 rings(float u, float v) {
     const float rings_per_tile = 30;
     float radius = hypotf(float_min(u, 1 - u), float_min(v, 1 - v));
@@ -103,7 +110,8 @@ static Vec3 plaid(float u, float v) {
     uint32_t warp = (uint32_t)(u * threads), weft = (uint32_t)(v * threads);
     bool warp_on_top = (warp + weft) % 4 < 2;
     Vec3 color = yarn(warp_on_top ? u : v);
-    color.x *= (warp_on_top ? 0.86f : 0.68f) + 0.14f * pattern_random(warp_on_top, warp_on_top ? warp : weft);
+    color.x *= (warp_on_top ? 0.86f : 0.68f) +
+               0.14f * pattern_random(warp_on_top, warp_on_top ? warp : weft);
     return color;
 }
 
@@ -121,6 +129,7 @@ Image pattern_paint(Pattern pattern) {
         [PATTERN_WOOD] = {WOOD_PIXELS, wood},
         [PATTERN_CLOUD] = {CLOUD_PIXELS, cloud},
         [PATTERN_STRIPES] = {PROP_PIXELS, stripes},
+        [PATTERN_STEEL] = {PROP_PIXELS, steel},
         [PATTERN_RINGS] = {PROP_PIXELS, rings},
         [PATTERN_CRUMB] = {PROP_PIXELS, crumb},
         [PATTERN_PLAID] = {PROP_PIXELS, plaid},

@@ -35,7 +35,7 @@ static const struct {
     [FINISH_WOOD] = {{PATTERN_WOOD, {3, 1.5f}, 0.4f}, {PATTERN_RINGS, {0.2f, 0.2f}, 0, 0.7f}},
     [FINISH_CANVAS] = {{PATTERN_FELT, {0.25f, 0.25f}}, {PATTERN_RINGS, {0.2f, 0.2f}, 0, 0.7f}},
     [FINISH_STRIPED] = {{PATTERN_STRIPES, {1, 1}, 1}, {PATTERN_CRUMB, {0.07f, 0.07f}, 0, 0.6f}},
-    [FINISH_STEEL] = {{PATTERN_PLAIN, {1, 1}, 3}, {PATTERN_FELT, {0.05f, 0.05f}, 1}},
+    [FINISH_STEEL] = {{PATTERN_STEEL, {1, 1.02f}, 3}, {PATTERN_FELT, {0.05f, 0.05f}, 1}},
 };
 
 void props_init(Props *props) {
@@ -156,7 +156,7 @@ static void draw_cloth(const Props *props, const Pass *pass, const Prop *cloth) 
     for (size_t i = 0; i < object->mesh->pin_count; i++) {
         const DrawnObject pin = {.pose = pose_at(object->mesh->positions[object->mesh->pins[i]]),
                                  .color = PIN_COLOR};
-        draw_coat(pass, &props->pin, &pin, coats[FINISH_STEEL].skin);
+        draw_coat(pass, &props->pin, &pin, (Coat){PATTERN_PLAIN, {1, 1}, .gloss = 3});
     }
 }
 

@@ -22,6 +22,15 @@ Ray camera_ray(const Camera *camera, Vec2 place) {
     return (Ray){camera->look.eye, quat_rotate(look_rotation(camera->look), vec3_normalize(local))};
 }
 
+bool camera_meets_level(const Camera *camera, Vec2 place, float height, Vec3 *point) {
+    const Ray ray = camera_ray(camera, place);
+    float distance;
+    if (!ray_hits_plane(ray, (Plane){VEC3_UP, height}, &distance))
+        return false;
+    *point = ray_at(ray, float_min(distance, FAR));
+    return true;
+}
+
 bool camera_project(const Camera *camera, Vec3 point, Vec2 *place, float *scale) {
     Vec3 local = pose_unapply((Pose){camera->look.eye, look_rotation(camera->look)}, point);
     if (-local.z < NEAR)

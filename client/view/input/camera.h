@@ -27,6 +27,10 @@ float camera_focal_length(const Camera *camera);
 /* Through a place in the window, with a unit direction. */
 Ray camera_ray(const Camera *camera, Vec2 place);
 
+/* Where that ray meets the level plane at a height. False, with `point` left alone, if it never
+ * does. */
+bool camera_meets_level(const Camera *camera, Vec2 place, float height, Vec3 *point);
+
 /* Where a point shows, and the points to a metre there. False if it is behind the eye. */
 bool camera_project(const Camera *camera, Vec3 point, Vec2 *place, float *scale);
 

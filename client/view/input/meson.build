@@ -3,10 +3,13 @@ view_input_lib = static_library(
   'view_input',
   files(
     'camera.c',
+    'carry.c',
+    'catalogue.c',
     'handful.c',
     'orbit.c',
     'pick.c',
     'rig.c',
+    'swipe.c',
     'walker.c',
   ),
   dependencies: view_input_dependencies,

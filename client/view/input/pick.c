@@ -62,3 +62,72 @@ const Body *pick_body(const Scene *scene, const Camera *camera, Vec2 place) {
     }
     return hit ? hit : near;
 }
+
+/* The best so far, by a measure in which less is better. */
+typedef struct {
+    ObjectHit hit;
+    float measure;
+} Best;
+
+static void consider(Best *best, const Object *object, Vec3 own_point, float measure) {
+    if (measure < best->measure)
+        *best = (Best){{object, pose_apply(object->pose, own_point)}, measure};
+}
+
+static ObjectHit with_scale(ObjectHit hit, const Camera *camera) {
+    Vec2 place;
+    return hit.object && camera_project(camera, hit.point, &place, &hit.points_per_metre)
+               ? hit
+               : (ObjectHit){0};
+}
+
+/* `spread` is PICK_REACH as an angle. Near misses are measured by their angle too. */
+static void try_object(const Object *object, Ray ray, float spread, Best *hit, Best *near) {
+    const Ray own = {pose_unapply(object->pose, ray.origin),
+                     quat_unrotate(object->pose.rotation, ray.direction)};
+    const Segment path = {own.origin, ray_at(own, RAY_LENGTH)};
+    const float slack =
+        spread * (vec3_distance(object_middle(object), ray.origin) + object_radius(object));
+    if (line_distance_to_point(ray, object_middle(object)) > object_radius(object) + slack)
+        return;
+    for (size_t i = 0; i < object->mesh.triangle_count; i++) {
+        const Triangle t = object_mesh_triangle(&object->mesh, i);
+        const Vec3 off = vec3_cross(vec3_sub(t.a, own.origin), own.direction);
+        const float size = float_max(vec3_length_squared(vec3_sub(t.b, t.a)),
+                                     vec3_length_squared(vec3_sub(t.c, t.a)));
+        float distance;
+        if (vec3_length_squared(off) > 2 * (size + slack * slack))
+            continue;
+        if (ray_hits_triangle(own, t, &distance))
+            consider(hit, object, ray_at(own, distance), distance);
+        const Segment edges[] = {{t.a, t.b}, {t.b, t.c}, {t.c, t.a}};
+        for (int edge = 0; edge < 3 && !hit->hit.object; edge++) {
+            const Segment bridge = segment_bridge(path, edges[edge]);
+            consider(near, object, bridge.to,
+                     vec3_distance(bridge.from, bridge.to) / vec3_distance(bridge.to, own.origin));
+        }
+    }
+}
+
+ObjectHit pick_object(const Scene *scene, const Camera *camera, Vec2 place) {
+    const float spread = PICK_REACH / camera_focal_length(camera);
+    Best hit = {.measure = INFINITY}, near = {.measure = spread};
+    for (size_t i = 0; i < scene->objects.count; i++)
+        try_object(&scene->objects.items[i], camera_ray(camera, place), spread, &hit, &near);
+    return with_scale(hit.hit.object ? hit.hit : near.hit, camera);
+}
+
+ObjectHit pick_pin(const Scene *scene, const Camera *camera, Vec2 place, float reach) {
+    Best best = {.measure = reach};
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        const Object *cloth = &scene->objects.items[i];
+        for (size_t j = 0; j < cloth->mesh.pin_count; j++) {
+            const Vec3 pin = cloth->mesh.positions[cloth->mesh.pins[j]];
+            Vec2 shown;
+            float scale;
+            if (camera_project(camera, pin, &shown, &scale))
+                consider(&best, cloth, pin, hypotf(shown.x - place.x, shown.y - place.y));
+        }
+    }
+    return with_scale(best.hit, camera);
+}

@@ -10,3 +10,15 @@
 /* The first body that the ray through `place` hits; else the one that it passes nearest, within
  * PICK_REACH; else NULL. */
 const Body *pick_body(const Scene *scene, const Camera *camera, Vec2 place);
+
+typedef struct {
+    const Object *object; /* NULL if there is none */
+    Vec3 point;           /* on it, in table coordinates */
+    float points_per_metre;
+} ObjectHit;
+
+/* Likewise, among the objects on the table. */
+ObjectHit pick_object(const Scene *scene, const Camera *camera, Vec2 place);
+
+/* The pin of any cloth that shows nearest to `place`, within `reach` points. */
+ObjectHit pick_pin(const Scene *scene, const Camera *camera, Vec2 place, float reach);

@@ -11,6 +11,8 @@
 #define DIE_ROOM 0.019f        /* kept in view around a die's centre */
 #define LEAST_SPREAD 0.035f    /* so that a lone die does not fill the window */
 #define READING_SECONDS 1.8    /* before someone else's roll takes the camera away */
+#define OBJECTS_PITCH (-0.6f)
+#define WORKING_ROOM 0.12f /* kept in view around what lies on the table */
 #define AVATAR_CLEARANCE 0.36f
 
 void rig_init(Rig *rig) {
@@ -39,7 +41,7 @@ static void add_dice(Points *points, const Scene *scene, int tray) {
     Vec3 sum = {0};
     for (size_t i = 0; i < scene->bodies.count; i++) {
         const Body *body = &scene->bodies.items[i];
-        if (body->tray == tray && body->placed) {
+        if (body->tray == tray && body->placed && (tray != NO_TRAY || body->read)) {
             APPEND(points->items, points->count, points->capacity, body->pose.position);
             sum = vec3_add(sum, body->pose.position);
         }
@@ -47,29 +49,56 @@ static void add_dice(Points *points, const Scene *scene, int tray) {
     if (points->count)
         add_corners(points, (Pose){vec3_scale(sum, 1.0f / points->count), QUAT_IDENTITY},
                     LEAST_SPREAD, LEAST_SPREAD);
-    for (int i = 0; tray == scene->game.tray && i < game_feed_kept_in_view(scene); i++)
+    for (int i = 0;
+         tray != NO_TRAY && tray == scene->game.tray && i < game_feed_kept_in_view(scene); i++)
         APPEND(points->items, points->count, points->capacity, scene->game.kept[i].pose.position);
 }
 
-void rig_show(Rig *rig, const Scene *scene, int tray) {
+static void add_objects(Points *points, const Objects *objects) {
+    for (size_t i = 0; i < objects->count; i++)
+        for (int corner = 0; corner < 8; corner++)
+            APPEND(points->items, points->count, points->capacity,
+                   object_corner(&objects->items[i], corner));
+}
+
+static void frame(Rig *rig, const Scene *scene) {
+    const int tray = rig->tray;
+    const bool rolling = tray != NO_TRAY || rig->view == VIEW_THROW;
     Points points = {0};
-    rig->tray = tray;
-    rig->landed = tray != NO_TRAY && scene->trays[tray].landed;
+    rig->landed = rolling && scene_tray(scene, tray)->landed;
     rig->steered = false;
     rig->framed_for = rig->viewport;
-    if (rig->landed)
+    float pitch = READING_PITCH, room = DIE_ROOM;
+    if (rig->landed) {
         add_dice(&points, scene, tray);
-    float pitch = READING_PITCH;
-    if (tray == NO_TRAY) {
-        pitch = TABLE_PITCH;
-        for (int i = 0; i < TRAY_COUNT; i++)
-            add_corners(&points, tray_pose(i), TRAY_LENGTH / 2, TRAY_WIDTH / 2);
-    } else if (points.count == 0) {
+    } else if (tray == NO_TRAY && rig->view == VIEW_OBJECTS && scene->objects.count) {
+        add_objects(&points, &scene->objects);
+        pitch = OBJECTS_PITCH;
+        room = WORKING_ROOM;
+    }
+    if (points.count == 0 && tray != NO_TRAY) {
         pitch = ROLLING_PITCH;
         add_corners(&points, tray_pose(tray), TRAY_LENGTH / 2, TRAY_WIDTH / 2);
+    } else if (points.count == 0) {
+        pitch = TABLE_PITCH;
+        add_corners(&points, (Pose){.rotation = QUAT_IDENTITY}, TABLE_LENGTH / 2, TABLE_WIDTH / 2);
+        for (int i = 0; rig->view == VIEW_ROOM && i < TRAY_COUNT; i++)
+            add_corners(&points, tray_pose(i), TRAY_LENGTH / 2, TRAY_WIDTH / 2);
     }
-    orbit_frame(&rig->orbit, rig->viewport, points.items, points.count, DIE_ROOM, pitch);
+    orbit_frame(&rig->orbit, rig->viewport, points.items, points.count, room, pitch);
     free(points.items);
+}
+
+void rig_show(Rig *rig, const Scene *scene, int tray) {
+    rig->tray = tray;
+    rig->view = VIEW_ROOM;
+    frame(rig, scene);
+}
+
+void rig_show_table(Rig *rig, const Scene *scene, TableView view) {
+    rig->tray = NO_TRAY;
+    rig->view = view;
+    frame(rig, scene);
 }
 
 /* The tray with the newest roll in view that has not been followed; the player's own goes first. */
@@ -94,18 +123,42 @@ static void visit(Rig *rig, const Scene *scene, int tray) {
     rig_show(rig, scene, tray);
 }
 
+/* Whether the roll in view is still rolling, or has yet to be read. */
+static bool is_engaged(const Rig *rig, const Scene *scene) {
+    const TrayState *shown = scene_tray(scene, rig->tray);
+    const bool fresh = shown->landed && scene->now < shown->landed_at + READING_SECONDS;
+    if (rig->tray == NO_TRAY)
+        return rig->view == VIEW_THROW && fresh;
+    return shown->roll && rig->visited[rig->tray] == shown->roll && (!shown->landed || fresh);
+}
+
+/* What happens on the table is followed at once or never. True if it was. */
+static bool follow_table(Rig *rig, const Scene *scene, bool free_to_go) {
+    const bool thrown = rig->throws != scene->table_throws && !rig->working,
+               arrived = rig->arrivals != scene->table_arrivals && !rig->steered && !rig->handling;
+    rig->throws = scene->table_throws;
+    rig->arrivals = scene->table_arrivals;
+    if (free_to_go && (thrown || arrived))
+        rig_show_table(rig, scene, thrown ? VIEW_THROW : VIEW_OBJECTS);
+    return free_to_go && (thrown || arrived);
+}
+
 /* True if a roll is waiting its turn. */
 static bool direct(Rig *rig, const Scene *scene, int own) {
-    const TrayState shown = rig->tray == NO_TRAY ? (TrayState){0} : scene->trays[rig->tray];
-    bool engaged = shown.roll && rig->visited[rig->tray] == shown.roll &&
-                   (!shown.landed || scene->now < shown.landed_at + READING_SECONDS);
-    int next = unvisited_tray(rig, scene, own);
-    if (next != NO_TRAY && (next == own || !engaged))
+    const bool engaged = is_engaged(rig, scene);
+    const bool rolling = rig->tray != NO_TRAY || rig->view == VIEW_THROW;
+    const int next = unvisited_tray(rig, scene, own);
+    if (follow_table(rig, scene, !engaged))
+        return next != NO_TRAY;
+    if (next != NO_TRAY && next != own && rig->working)
+        rig->visited[next] = scene->trays[next].roll;
+    else if (next != NO_TRAY && (next == own || !engaged))
         visit(rig, scene, next);
-    else if (!rig->steered && (shown.landed != rig->landed ||
-                               // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a copy
-                               memcmp(&rig->framed_for, &rig->viewport, sizeof(Viewport)) != 0))
-        rig_show(rig, scene, rig->tray);
+    else if (!rig->steered && !rig->handling &&
+             ((rolling && scene_tray(scene, rig->tray)->landed != rig->landed) ||
+              // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a copy
+              memcmp(&rig->framed_for, &rig->viewport, sizeof(Viewport)) != 0))
+        frame(rig, scene);
     return next != NO_TRAY;
 }
 

@@ -5,6 +5,13 @@
 #include "scene.h"
 #include "walker.h"
 
+/* What is framed when no tray is. */
+typedef enum {
+    VIEW_ROOM,    /* the table with its trays */
+    VIEW_OBJECTS, /* what lies on the table */
+    VIEW_THROW,   /* the table while dice roll on it, and then those dice */
+} TableView;
+
 typedef struct {
     Viewport viewport;
     Orbit orbit;
@@ -13,10 +20,14 @@ typedef struct {
     bool seated; /* has taken its player's place */
     Vec2 stride; /* the walking keys that are held */
 
-    int tray;                    /* the one framed, or NO_TRAY for the whole table */
+    int tray; /* the one framed, or NO_TRAY for the whole table */
+    TableView view;
     bool landed;                 /* it was framed after its dice had stopped */
     int64_t visited[TRAY_COUNT]; /* the last roll followed in each */
-    bool steered;                /* the player has moved the camera since */
+    int64_t throws, arrivals;    /* the scene's counts, as far as they were followed */
+    bool working;  /* the player has a tool out: only their own rolls take the camera */
+    bool handling; /* and is in the middle of using it */
+    bool steered;  /* the player has moved the camera since */
     Viewport framed_for;
 } Rig;
 
@@ -25,6 +36,7 @@ Camera rig_camera(const Rig *rig);
 
 /* Frames a tray, or for NO_TRAY the whole table. */
 void rig_show(Rig *rig, const Scene *scene, int tray);
+void rig_show_table(Rig *rig, const Scene *scene, TableView view);
 
 /* False for this player, for those who are away, and for one who would block the view. */
 bool rig_shows_avatar(const Rig *rig, const Scene *scene, const Player *player);

@@ -72,10 +72,11 @@ static Vec2 top_of(Rect stage) {
 static bool draw_results(Desk *desk, const Camera *camera, Rect stage, bool lasting) {
     const Scene *scene = &desk->scene;
     bool top_taken = false;
-    for (int tray = 0; tray < TRAY_COUNT; tray++) {
-        const TrayState *state = &scene->trays[tray];
+    for (int tray = NO_TRAY; tray < TRAY_COUNT; tray++) {
+        const TrayState *state = scene_tray(scene, tray);
         const Entry *entry = state->roll ? journal_find_roll(&scene->journal, state->roll) : NULL;
-        Vec3 over_tray = vec3_add_scaled(tray_pose(tray).position, VEC3_UP, TRAY_WIDTH / 2);
+        Vec3 over_tray = tray == NO_TRAY ? (Vec3){0} : tray_pose(tray).position;
+        over_tray.y += TRAY_WIDTH / 2;
         Vec2 place;
         float scale;
         if (!entry || !entry_result(entry) || entry->in_game)
@@ -85,7 +86,8 @@ static bool draw_results(Desk *desk, const Camera *camera, Rect stage, bool last
         const bool fresh = desk->ui->now < state->landed_at + RESULT_SECONDS;
         if (fresh)
             ui_wake_at(desk->ui, state->landed_at + RESULT_SECONDS);
-        if (tray == desk->rig.tray && (fresh || lasting)) {
+        const bool framed = tray != NO_TRAY || desk->rig.landed;
+        if (tray == desk->rig.tray && (fresh || (lasting && framed))) {
             draw_card(desk, &card, top_of(stage), stage);
             top_taken = true;
         } else if (fresh && camera_project(camera, over_tray, &place, &scale) &&

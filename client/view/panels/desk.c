@@ -56,6 +56,12 @@ int desk_send(Desk *desk, Buffer *command) {
     return ref;
 }
 
+void desk_tell(Desk *desk, Buffer *command) {
+    json_close(command, '}');
+    session_tell(desk->session, buffer_text(command));
+    buffer_finish(command);
+}
+
 int desk_send_text(Desk *desk, const char *type, const char *key, const char *text) {
     Buffer command = command_begin(type);
     json_text(&command, key, text);

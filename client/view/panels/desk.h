@@ -13,6 +13,7 @@ typedef enum {
     DIALOG_STATS,
     DIALOG_HELP,
     DIALOG_GAME,
+    DIALOG_PROPS,
 } DialogKind;
 
 typedef struct {
@@ -50,6 +51,9 @@ void desk_copy_invite(Desk *desk, const char *offered, const char *news);
  * `ref`. A refusal that no panel claims becomes a toast. */
 Buffer command_begin(const char *type);
 int desk_send(Desk *desk, Buffer *command);
+
+/* Likewise, for a command that matters only now, and gets no answer. */
+void desk_tell(Desk *desk, Buffer *command);
 
 /* A command with one text field. */
 int desk_send_text(Desk *desk, const char *type, const char *key, const char *text);

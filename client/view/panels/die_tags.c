@@ -66,7 +66,8 @@ static void draw_values(Desk *desk, const Camera *camera) {
     for (size_t i = 0; i < scene->bodies.count; i++) {
         const Body *body = &scene->bodies.items[i];
         Rect box;
-        if (body->tray != desk->rig.tray || !die_box(scene, camera, body, &box))
+        if (body->tray != desk->rig.tray || (body->tray == NO_TRAY && !body->read) ||
+            !die_box(scene, camera, body, &box))
             continue;
         if (count == MOST_TAGS || box.w < SMALLEST_TAGGED)
             return;
@@ -109,11 +110,11 @@ static void draw_hover(Desk *desk, const Camera *camera, const Body *body) {
 void die_tags_pass(Desk *desk, const Camera *camera) {
     const Scene *scene = &desk->scene;
     const Rig *rig = &desk->rig;
-    if (rig->tray != NO_TRAY && scene->trays[rig->tray].landed && !rig->first_person)
+    if (scene_tray(scene, rig->tray)->landed && !rig->first_person)
         draw_values(desk, camera);
     for (size_t i = 0; i < scene->bodies.count; i++) {
         const Body *body = &scene->bodies.items[i];
-        bool landed = body->tray == NO_TRAY ? body->read : scene->trays[body->tray].landed;
+        bool landed = body->tray == NO_TRAY ? !body->flying : scene->trays[body->tray].landed;
         if (body->cocked)
             draw_above(desk, camera, body, "cocked", body->cocked, COLOR_BAD);
         else if (landed && body->id == desk->hovered)

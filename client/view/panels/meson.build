@@ -1,4 +1,4 @@
-panels_dependencies = [view_input, ui]
+panels_dependencies = [view_input, ui, model]
 panels_lib = static_library(
   'panels',
   files(
@@ -13,7 +13,9 @@ panels_lib = static_library(
     'log_entry.c',
     'log_view.c',
     'macros_dialog.c',
+    'model_drop.c',
     'players_dialog.c',
+    'props_dialog.c',
     'question_dialog.c',
     'rail.c',
     'roll_bar.c',
@@ -24,6 +26,9 @@ panels_lib = static_library(
     'stage.c',
     'start_screen.c',
     'stats_dialog.c',
+    'tool_marks.c',
+    'toolbox.c',
+    'tools.c',
     'yacht_panel.c',
   ),
   dependencies: panels_dependencies,

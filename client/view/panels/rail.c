@@ -14,7 +14,8 @@ typedef struct {
 static void toggle_overview(Rail *rail, Desk *desk) {
     (void)rail;
     const Player *you = scene_you(&desk->scene);
-    bool whole = desk->rig.tray == NO_TRAY && !desk->rig.steered && !desk->rig.first_person;
+    bool whole = desk->rig.tray == NO_TRAY && desk->rig.view == VIEW_ROOM && !desk->rig.steered &&
+                 !desk->rig.first_person;
     desk->rig.first_person = false;
     rig_show(&desk->rig, &desk->scene, whole && you ? you->tray : NO_TRAY);
 }

@@ -4,6 +4,8 @@
 
 #include "alloc.h"
 #include "handful.h"
+#include "json_out.h"
+#include "tools.h"
 
 #define BAR_WIDTH 580.0f
 #define DICE_HEIGHT 50.0f
@@ -24,7 +26,16 @@ void roll_bar_roll(RollBar *bar, Desk *desk, const char *notation) {
     buffer_truncate(&bar->sent, 0);
     buffer_append_text(&bar->sent, notation);
     buffer_truncate(&bar->error, 0);
-    bar->ref = session_roll(desk->session, notation, visibility_name(bar->visibility));
+    if (!bar->on_table) {
+        bar->ref = session_roll(desk->session, notation, visibility_name(bar->visibility));
+        return;
+    }
+    Buffer command = command_begin("roll");
+    json_text(&command, "notation", notation);
+    json_text(&command, "on", "table");
+    bar->ref = desk_send(desk, &command);
+    if (desk->rig.tray != NO_TRAY)
+        rig_show_table(&desk->rig, &desk->scene, VIEW_OBJECTS);
 }
 
 bool roll_bar_notice(RollBar *bar, Desk *desk, const Notice *notice) {
@@ -102,6 +113,20 @@ static void secrecy_button(RollBar *bar, Ui *ui, Rect *row) {
     float width = button_width(ui, &buttons[SHOWN_TO_GM]);
     if (ui_button(ui, cut_right(row, width, GAP_SMALL), &buttons[bar->visibility]))
         bar->visibility = (bar->visibility + 1) % COUNT_OF(buttons);
+    bar->on_table &= bar->visibility == SHOWN_TO_ALL;
+}
+
+static void table_button(RollBar *bar, Desk *desk, Rect *row) {
+    const char *barred = table_barred(desk);
+    bar->on_table &= !barred;
+    const char *tip = bar->on_table ? "Rolling on the table: in public, and with no receipt"
+                                    : "Roll on the table, among what lies there";
+    if (ui_button_right(desk->ui, row,
+                        &(Button){"on-table", .icon = ICON_ON_TABLE, .tip = barred ? barred : tip,
+                                  .on = bar->on_table, .disabled = barred != NULL})) {
+        bar->on_table = !bar->on_table;
+        bar->visibility = SHOWN_TO_ALL;
+    }
 }
 
 /* Enter opens the line, and so does starting to type a roll. */
@@ -123,6 +148,7 @@ static void line_row(RollBar *bar, Desk *desk, Rect row, TextField *next) {
                         &(Button){"again", .icon = ICON_AGAIN, .tip = "Roll again  (R)",
                                   .hotkey = SDLK_r, .disabled = !bar->last.size}))
         roll_bar_roll(bar, desk, buffer_text(&bar->last));
+    table_button(bar, desk, &row);
     secrecy_button(bar, ui, &row);
 
     open_by_keyboard(bar, desk);

@@ -7,8 +7,9 @@
 typedef struct {
     TextField line;
     Visibility visibility;
-    Buffer last; /* the roll that "again" repeats */
-    Buffer sent; /* the roll that `ref` awaits */
+    bool on_table; /* and so in public */
+    Buffer last;   /* the roll that "again" repeats */
+    Buffer sent;   /* the roll that `ref` awaits */
     int ref;
     Buffer error; /* why the line was refused */
     int first_macro;

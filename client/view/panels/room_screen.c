@@ -23,6 +23,8 @@ static bool dialog_pass(Dialogs *dialogs, Desk *desk) {
         return stats_dialog_pass(&dialogs->stats, desk);
     case DIALOG_GAME:
         return game_dialog_pass(&dialogs->game, desk);
+    case DIALOG_PROPS:
+        return props_dialog_pass(&dialogs->props, desk);
     case DIALOG_HELP:
         return help_dialog_pass(desk);
     default:
@@ -42,10 +44,14 @@ void room_screen_pass(RoomScreen *screen, Desk *desk) {
     const Player *you = scene_you(&desk->scene);
     ui->modal = desk->dialog != DIALOG_NONE;
     if (!ui->modal && ui_key(ui, SDLK_ESCAPE)) {
-        desk->rig.first_person &= ui->focus != NULL;
+        if (!ui->focus && screen->stage.tools.chosen != TOOL_HAND)
+            tools_choose(&screen->stage.tools, desk, TOOL_HAND);
+        else
+            desk->rig.first_person &= ui->focus != NULL;
         buffer_truncate(&screen->bar.error, 0);
         ui_focus(ui, NULL);
     }
+    model_drop_pass(&screen->drop, desk);
     stage_pass(&screen->stage, desk);
     game_panel_begin(&screen->game, desk);
     Headline headline = game_headline(&screen->game, desk);
@@ -64,6 +70,7 @@ void room_screen_pass(RoomScreen *screen, Desk *desk) {
         roll_bar_pass(&screen->bar, desk, &free, &screen->sidebar.chat);
     const Rect above_bar = free;
     rail_pass(&screen->rail, desk, &free, &screen->game);
+    toolbox_pass(&screen->stage.tools, desk, &free);
     cut_top(&free, PADDING, 0);
     screen->free = rect_inset(free, GAP, 0);
     aim_cameras(desk, screen->free);
@@ -93,7 +100,9 @@ void room_screen_notice(RoomScreen *screen, Desk *desk, const Notice *notice) {
         sidebar_notice(&screen->sidebar, notice);
         players_dialog_notice(&screen->dialogs.players, desk, notice);
         game_panel_notice(&screen->game, notice);
-        bool claimed = roll_bar_notice(&screen->bar, desk, notice) ||
+        tools_notice(&screen->stage.tools, notice);
+        bool claimed = model_drop_notice(&screen->drop, desk, notice) ||
+                       roll_bar_notice(&screen->bar, desk, notice) ||
                        macros_dialog_notice(&screen->dialogs.macros, desk, notice) ||
                        stats_dialog_notice(&screen->dialogs.stats, desk, notice);
         if (!claimed && notice->type == NOTICE_REFUSED)
@@ -105,5 +114,6 @@ void room_screen_finish(RoomScreen *screen) {
     roll_bar_finish(&screen->bar);
     sidebar_finish(&screen->sidebar);
     close_dialogs(&screen->dialogs);
+    model_drop_finish(&screen->drop);
     *screen = (RoomScreen){0};
 }

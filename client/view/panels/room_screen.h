@@ -1,10 +1,12 @@
 /* The screen inside a room: lays out its panels, and hands each the answers that it awaits. */
 #pragma once
 
+#include "model_drop.h"
 #include "rail.h"
 #include "sidebar.h"
 #include "stage.h"
 #include "stats_dialog.h"
+#include "toolbox.h"
 
 /* Only the open one holds anything. */
 typedef struct {
@@ -13,6 +15,7 @@ typedef struct {
     MacrosDialog macros;
     StatsDialog stats;
     GameDialog game;
+    PropsDialog props;
 } Dialogs;
 
 /* Zeroed, it is ready. */
@@ -23,6 +26,7 @@ typedef struct {
     GamePanel game;
     Sidebar sidebar;
     Dialogs dialogs;
+    ModelDrop drop;
     Rect free; /* what the panels left in the last pass */
     bool offline;
 } RoomScreen;

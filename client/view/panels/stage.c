@@ -65,14 +65,15 @@ static void tell_look(Stage *stage, Desk *desk) {
     json_vec3(&command, "position", look.eye);
     json_float(&command, "yaw", look.yaw);
     json_float(&command, "pitch", look.pitch);
-    json_close(&command, '}');
-    session_tell(desk->session, buffer_text(&command));
-    buffer_finish(&command);
+    desk_tell(desk, &command);
 }
 
 void stage_pass(Stage *stage, Desk *desk) {
     Ui *ui = desk->ui;
     ui_surface(ui, "stage", ui->window);
+    tools_pass(&stage->tools, desk);
+    desk->rig.handling = stage->tools.in_use;
+    desk->rig.working = stage->tools.in_use || stage->tools.chosen != TOOL_HAND;
     drag(stage, desk);
     zoom(desk);
     if (ui_hotkey(ui, SDLK_i))
@@ -87,7 +88,7 @@ void stage_pass(Stage *stage, Desk *desk) {
         tell_look(stage, desk);
 
     Camera camera = rig_camera(&desk->rig);
-    const Body *body = !stage->button && ui_hovered(ui, ui->window)
+    const Body *body = !stage->button && !desk->rig.working && ui_hovered(ui, ui->window)
                            ? pick_body(&desk->scene, &camera, ui->pointer)
                            : NULL;
     desk->hovered = body ? body->id : 0;

@@ -1,10 +1,11 @@
-/* The pointer and the keys over the table itself: steering the cameras, and pointing at dice. */
+/* The pointer and the keys over the table itself: the tools, the cameras, and pointing at dice. */
 #pragma once
 
-#include "desk.h"
+#include "tools.h"
 
 /* Zeroed, it is ready. */
 typedef struct {
+    Tools tools;
     int button; /* the one being dragged, or 0 */
     Vec2 dragged_from;
     Look told; /* where the others last heard that this player is */

@@ -28,8 +28,12 @@ Body *bodies_add(Bodies *bodies, const cJSON *object) {
         .pose = {json_point(object, "position"), json_rotation(object)},
         .placed = json_get(object, "position") != NULL,
     };
-    if (!die_kind_named(json_get_text(object, "shape", ""), &body.kind) ||
-        bodies->count == (size_t)CHANNEL_COUNT * CHANNEL_MAX_BODIES)
+    return die_kind_named(json_get_text(object, "shape", ""), &body.kind) ? bodies_put(bodies, body)
+                                                                          : NULL;
+}
+
+Body *bodies_put(Bodies *bodies, Body body) {
+    if (bodies->count == (size_t)CHANNEL_COUNT * CHANNEL_MAX_BODIES)
         return NULL;
     bodies_remove(bodies, body.id);
     return INSERT_BY_ID(bodies->items, bodies->count, bodies->capacity, &body);

@@ -13,6 +13,7 @@ typedef struct {
     int64_t roll;
     int tray; /* or NO_TRAY, on the table */
     Pose pose;
+    bool flying;        /* on the table: thrown, and its roll has yet to land */
     bool placed;        /* a pose has come */
     const char *cocked; /* NULL, or why it will be thrown again: "cocked" or "blank" */
     bool read;          /* its roll has landed, and `outcome` holds */
@@ -30,4 +31,7 @@ Body *bodies_find(const Bodies *bodies, uint32_t id);
 
 /* From a `body.added` message, or a body of the welcome. NULL for a shape that is not a die. */
 Body *bodies_add(Bodies *bodies, const cJSON *object);
+
+/* In place of any with its id. NULL if there are far too many. */
+Body *bodies_put(Bodies *bodies, Body body);
 void bodies_remove(Bodies *bodies, uint32_t id);

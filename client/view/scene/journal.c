@@ -114,6 +114,7 @@ Entry *journal_add_roll(Journal *journal, const cJSON *roll, const char *name) {
                     json_get_text(roll, "name", name), json_get_text(roll, "notation", ""));
     entry->n = n;
     entry->comment = alloc_string(json_get_text(roll, "comment", ""));
+    entry->on_table = cJSON_IsFalse(json_get(roll, "sealed"));
     entry->in_game = json_get(roll, "game");
     entry->hidden = !json_get(roll, "notation");
     for (Visibility visibility = SHOWN_TO_GM; visibility <= SHOWN_TO_SELF; visibility++)

@@ -65,7 +65,8 @@ static Object read_object(const cJSON *json) {
         .sheet = {size.x, size.y},
         .die = {.sides = (int32_t)json_get_integer(die, "sides", SIDES_FATE),
                 .place = (int32_t)json_get_integer(die, "place", 0),
-                .scale = (float)fmax(LEAST_SCALE, fmin(json_get_number(die, "scale", 1), MOST_SCALE)),
+                .scale =
+                    (float)fmax(LEAST_SCALE, fmin(json_get_number(die, "scale", 1), MOST_SCALE)),
                 .centre = json_point(die, "centre"),
                 .rolled = json_get_flag(die, "rolled")},
     };

@@ -96,8 +96,8 @@ void roster_look(Roster *roster, const cJSON *message) {
     if (!player)
         return;
     player->walked = true;
-    player->goal =
-        (Look){json_point(message, "position"), angle_of(message, "yaw"), angle_of(message, "pitch")};
+    player->goal = (Look){json_point(message, "position"), angle_of(message, "yaw"),
+                          angle_of(message, "pitch")};
 }
 
 bool roster_advance(Roster *roster, float seconds) {

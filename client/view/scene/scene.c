@@ -21,6 +21,7 @@ void scene_finish(Scene *scene) {
     roster_finish(&scene->roster);
     journal_clear(&scene->journal);
     bodies_finish(&scene->bodies);
+    objects_clear(&scene->objects);
     game_feed_finish(&scene->game);
     free(scene->you);
     cJSON_Delete(scene->room);
@@ -52,7 +53,8 @@ static bool unseal(Scene *scene, Entry *entry) {
     for (size_t i = 0; i < entry->sealed.outcome_count; i++) {
         Outcome outcome = entry->sealed.outcomes[i];
         Body *body = bodies_find(&scene->bodies, outcome.body);
-        if (body && body->roll == entry->n) {
+        if (body && (body->roll == entry->n || body->flying)) {
+            body->flying = false;
             body->read = true;
             body->outcome = outcome;
             highest |= outcome.highest && outcome.kept;
@@ -85,6 +87,17 @@ static void take_trays(Scene *scene, const cJSON *trays) {
     bodies_finish(&before);
 }
 
+/* Each object comes again, with its mesh. */
+static void take_table(Scene *scene, const cJSON *objects) {
+    objects_clear(&scene->objects);
+    scene->table = (TrayState){.landed = true, .landed_at = -INFINITY};
+    scene->newest_object = 0;
+    const cJSON *object;
+    cJSON_ArrayForEach(object, objects) {
+        scene->newest_object = (uint32_t)json_get_integer(object, "id", 0);
+    }
+}
+
 static void take_welcome(Scene *scene, const Notice *notice) {
     const cJSON *you = json_get(notice->json, "you"), *room = json_get(notice->json, "room");
     playout_restart(scene->playout, (uint32_t)json_get_integer(notice->json, "tick", 0),
@@ -105,6 +118,7 @@ static void take_welcome(Scene *scene, const Notice *notice) {
         roster_put(&scene->roster, player);
     }
     take_trays(scene, json_get(notice->json, "trays"));
+    take_table(scene, json_get(notice->json, "objects"));
     for (size_t i = 0; i < scene->journal.count; i++) {
         Entry *entry = &scene->journal.entries[i];
         if (entry->kind == ENTRY_ROLL && !entry->landed && !is_playing(scene, entry->n))
@@ -243,12 +257,25 @@ static void play_impact(Scene *scene, const cJSON *message) {
     CueKind kind = json_text_is(message, "surface", "die")    ? CUE_DIE
                    : json_text_is(message, "surface", "wall") ? CUE_WALL
                                                               : CUE_FLOOR;
-    add_cue(scene, (Cue){kind, json_get_number(message, "speed", 0), json_point(message, "position")});
+    add_cue(scene,
+            (Cue){kind, json_get_number(message, "speed", 0), json_point(message, "position")});
+}
+
+static void throw_on_table(Scene *scene, Body *thrown) {
+    thrown->flying = true;
+    if (!scene->table.landed)
+        return;
+    scene->table = (TrayState){0};
+    scene->table_throws++;
+    for (size_t i = 0; i < scene->bodies.count; i++)
+        scene->bodies.items[i].read &= scene->bodies.items[i].tray != NO_TRAY;
 }
 
 /* The dice of a secret roll come only when it is revealed, which may be after it has landed. */
 static void play_added(Scene *scene, const cJSON *message) {
     Body *body = bodies_add(&scene->bodies, message);
+    if (body && body->tray == NO_TRAY)
+        throw_on_table(scene, body);
     if (!body || body->tray == NO_TRAY)
         return;
     const Entry *entry = journal_find_roll(&scene->journal, body->roll);
@@ -263,6 +290,21 @@ static void play_added(Scene *scene, const cJSON *message) {
     }
 }
 
+/* A die that a roll threw is a body too. */
+static void play_object(Scene *scene, const cJSON *message) {
+    const Object *object = objects_put(&scene->objects, message);
+    if (!object)
+        return;
+    const bool rolled = object->form == FORM_DIE && object->die.rolled;
+    if (rolled && !bodies_find(&scene->bodies, object->id))
+        bodies_put(&scene->bodies, (Body){object->id, object->die.kind, object->die.sides,
+                                          object->die.place, .tray = NO_TRAY});
+    if (object->id > scene->newest_object) {
+        scene->newest_object = object->id;
+        scene->table_arrivals += !rolled && !object->piece;
+    }
+}
+
 static void play_cocked(Scene *scene, const cJSON *message) {
     Body *body = bodies_find(&scene->bodies, (uint32_t)json_get_integer(message, "id", 0));
     if (body)
@@ -270,7 +312,9 @@ static void play_cocked(Scene *scene, const cJSON *message) {
 }
 
 static void play_removed(Scene *scene, const cJSON *message) {
-    bodies_remove(&scene->bodies, (uint32_t)json_get_integer(message, "id", 0));
+    const uint32_t id = (uint32_t)json_get_integer(message, "id", 0);
+    bodies_remove(&scene->bodies, id);
+    objects_remove(&scene->objects, id);
 }
 
 static void play_landed(Scene *scene, const cJSON *message) {
@@ -281,6 +325,8 @@ static void play_landed(Scene *scene, const cJSON *message) {
         tray->landed_at = scene->now;
     }
     Entry *entry = journal_find_roll(&scene->journal, n);
+    if (entry && entry->on_table)
+        scene->table = (TrayState){n, true, scene->now};
     if (entry && unseal(scene, entry))
         add_cue(scene, (Cue){CUE_CHIME, INFINITY});
 }
@@ -291,11 +337,26 @@ static void play(Scene *scene, const cJSON *message) {
         void (*play)(Scene *scene, const cJSON *message);
     } players[] = {
         {"impact", play_impact},        {"body.added", play_added},   {"body.cocked", play_cocked},
-        {"body.removed", play_removed}, {"roll.landed", play_landed},
+        {"body.removed", play_removed}, {"roll.landed", play_landed}, {"object.added", play_object},
     };
     for (size_t i = 0; i < COUNT_OF(players); i++)
         if (json_text_is(message, "type", players[i].type))
             players[i].play(scene, message);
+}
+
+/* A die on the table that is turned over no longer shows what was read. */
+static void follow(Scene *scene, Body *body) {
+    const Object *object = body->tray == NO_TRAY ? objects_find(&scene->objects, body->id) : NULL;
+    if (!object) {
+        body->placed |= playout_pose(scene->playout, body->id, &body->pose);
+        return;
+    }
+    const DieShape *shape = &scene->dice.shapes[body->kind];
+    if (body->read && body->placed && scene->table.landed_at < scene->now)
+        body->read =
+            die_top_face(shape, body->pose.rotation) == die_top_face(shape, object->pose.rotation);
+    body->pose = object->pose;
+    body->placed = true;
 }
 
 bool scene_advance(Scene *scene, double now) {
@@ -310,12 +371,11 @@ bool scene_advance(Scene *scene, double now) {
     const GameNews news = game_feed_advance(scene);
     if (news)
         add_cue(scene, (Cue){news == NEWS_YOU_WON ? CUE_CHIME : CUE_TURN, INFINITY});
-    for (size_t i = 0; i < scene->bodies.count; i++) {
-        Body *body = &scene->bodies.items[i];
-        body->placed |= playout_pose(scene->playout, body->id, &body->pose);
-    }
-    for (int tray = 0; tray < TRAY_COUNT; tray++)
-        busy |= scene->trays[tray].landed && scene_reveal(scene, tray) < 1;
+    objects_follow(&scene->objects, scene->playout);
+    for (size_t i = 0; i < scene->bodies.count; i++)
+        follow(scene, &scene->bodies.items[i]);
+    for (int tray = NO_TRAY; tray < TRAY_COUNT; tray++)
+        busy |= scene_tray(scene, tray)->landed && scene_reveal(scene, tray) < 1;
     return busy || playout_busy(scene->playout);
 }
 
@@ -328,10 +388,12 @@ uint32_t scene_color(const Scene *scene, const char *player) {
     return found ? found->color : DEPARTED_COLOR;
 }
 
+const TrayState *scene_tray(const Scene *scene, int tray) {
+    return tray == NO_TRAY ? &scene->table : &scene->trays[tray];
+}
+
 float scene_reveal(const Scene *scene, int tray) {
-    if (tray == NO_TRAY)
-        return 1;
-    const TrayState *state = &scene->trays[tray];
+    const TrayState *state = scene_tray(scene, tray);
     return state->landed ? (float)fmin((scene->now - state->landed_at) / REVEAL_SECONDS, 1) : 0;
 }
 

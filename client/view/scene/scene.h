@@ -4,7 +4,7 @@
 
 #include "bodies.h"
 #include "game_feed.h"
-#include "playout.h"
+#include "objects.h"
 #include "roster.h"
 #include "session.h"
 
@@ -31,8 +31,13 @@ typedef struct Scene {
     Roster roster;
     Journal journal;
     Bodies bodies;
+    Objects objects;
     GameFeed game;
     TrayState trays[TRAY_COUNT];
+    TrayState table;        /* its `roll` is 0 while dice are in the air */
+    int64_t table_throws;   /* counts the handfuls thrown on it... */
+    int64_t table_arrivals; /* ...and the things put on it, while this window looked on */
+    uint32_t newest_object;
 
     bool welcomed;
     char *you;        /* the player id */
@@ -60,6 +65,9 @@ const Player *scene_you(const Scene *scene);
 
 /* The colour of a player, who may have left. */
 uint32_t scene_color(const Scene *scene, const char *player);
+
+/* A tray's state, or for NO_TRAY the table's. */
+const TrayState *scene_tray(const Scene *scene, int tray);
 
 /* From 0 to 1: how far a tray's dice have dimmed or lit up since they landed. */
 float scene_reveal(const Scene *scene, int tray);

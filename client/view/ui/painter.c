@@ -71,10 +71,12 @@ void painter_destroy(Painter *painter) {
 
 static void add_triangles(Painter *painter, const Quad *quad, int width, int height) {
     static const Vec2 corners[] = {{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}};
+    const float cosine = cosf(quad->angle), sine = sinf(quad->angle);
     for (size_t i = 0; i < COUNT_OF(corners); i++) {
+        const Vec2 arm = {corners[i].x * quad->place.w, corners[i].y * quad->place.h};
         Vertex vertex = {
-            .x = 2 * (quad->place.x + corners[i].x * quad->place.w) / width - 1,
-            .y = 1 - 2 * (quad->place.y + corners[i].y * quad->place.h) / height,
+            .x = 2 * (quad->place.x + arm.x * cosine - arm.y * sine) / width - 1,
+            .y = 1 - 2 * (quad->place.y + arm.x * sine + arm.y * cosine) / height,
             .u = (quad->source.x + corners[i].x * quad->source.w) / ATLAS_SIDE,
             .v = (quad->source.y + corners[i].y * quad->source.h) / ATLAS_SIDE,
             .color = {quad->color >> 24, quad->color >> 16, quad->color >> 8, quad->color},

@@ -90,3 +90,26 @@ void sketch_fill(Sketch *sketch, Rect rect, float radius, Color color) {
 void sketch_outline(Sketch *sketch, Rect rect, float radius, Color color) {
     nine_slice(sketch, rect, radius, (int)float_max(1, roundf(sketch->scale)), color);
 }
+
+/* One column, which is solid over its middle third and fades to each end. */
+static const Sprite *soft_profile(Sketch *sketch) {
+    static const char name[] = "line";
+    const int rows = 48;
+    Sprite *sprite = atlas_find(&sketch->atlas, name, sizeof name, 0);
+    uint8_t *pixels = sprite->w ? NULL : atlas_place(&sketch->atlas, sprite, 1, rows);
+    for (int y = 0; pixels && y < rows; y++) {
+        float depth = 3 * float_min(y + 0.5f, rows - y - 0.5f) / rows;
+        pixels[(size_t)y * ATLAS_SIDE] = (uint8_t)(255 * float_min(depth, 1));
+    }
+    return sprite;
+}
+
+void sketch_line(Sketch *sketch, Vec2 from, Vec2 to, float width, Color color) {
+    const Sprite *sprite = soft_profile(sketch);
+    const float scale = sketch->scale, angle = atan2f(to.y - from.y, to.x - from.x);
+    const float half = 0.75f * width * scale + 0.5f;
+    const Rect place = {from.x * scale + half * sinf(angle), from.y * scale - half * cosf(angle),
+                        hypotf(to.x - from.x, to.y - from.y) * scale, 2 * half};
+    APPEND(sketch->quads, sketch->quad_count, sketch->quad_capacity,
+           (Quad){place, {sprite->x + 0.5f, sprite->y, 0, sprite->h}, color, angle});
+}

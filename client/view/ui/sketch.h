@@ -10,6 +10,7 @@ typedef struct {
     Rect place;  /* in pixels */
     Rect source; /* in the atlas */
     Color color;
+    float angle; /* it is turned by this about its first corner */
 } Quad;
 
 typedef struct {
@@ -33,3 +34,6 @@ void sketch_fill(Sketch *sketch, Rect rect, float radius, Color color);
 
 /* A line one point wide, just inside the rectangle. */
 void sketch_outline(Sketch *sketch, Rect rect, float radius, Color color);
+
+/* With soft edges, at any slant. It is not clipped. */
+void sketch_line(Sketch *sketch, Vec2 from, Vec2 to, float width, Color color);

@@ -44,6 +44,18 @@ static void weave_triangles(Sheet *sheet, int columns, int rows) {
     }
 }
 
+/* Where a place on the sheet lies, about its centre. Pleats are a zigzag, so no thread stretches.
+ */
+static Vec3 lay_out(const SheetDef *def, Vec2 rest) {
+    float spread = 1 - def->gather, depth = 0;
+    if (def->gather > 0) {
+        float pleat = def->size.x / (float)def->pleats;
+        float from_ridge = fabsf(rest.x - pleat * floorf(rest.x / pleat + 0.5f));
+        depth = from_ridge * sqrtf(1 - spread * spread);
+    }
+    return (Vec3){(rest.x - def->size.x / 2) * spread, 0 - depth, rest.y - def->size.y / 2};
+}
+
 bool sheet_weave(Sheet *sheet, const SheetDef *def, Problem *problem) {
     *sheet = (Sheet){0};
     if (!check_def(def, problem))
@@ -55,9 +67,8 @@ bool sheet_weave(Sheet *sheet, const SheetDef *def, Problem *problem) {
     for (int z = 0; z < def->rows; z++) {
         for (int x = 0; x < def->columns; x++) {
             Vec2 rest = {(float)x / cells.x * size.x, (float)z / cells.y * size.y};
-            Vec3 own = {rest.x - size.x / 2, 0, rest.y - size.y / 2};
             sheet->particles[sheet->particle_count++] =
-                (Particle){.position = pose_apply(pose, own), .rest = rest};
+                (Particle){.position = pose_apply(pose, lay_out(def, rest)), .rest = rest};
         }
     }
     for (size_t i = 0; i < def->pin_count; i++)

@@ -49,6 +49,8 @@ typedef struct {
     Pose pose;         /* of its centre; a zeroed rotation is none */
     const int *pins;
     size_t pin_count;
+    float gather; /* the share of its width that is taken up in pleats, which hang below it */
+    int pleats;
 } SheetDef;
 
 /* Refuses a bad size, resolution or pin, and then leaves `sheet` empty. */

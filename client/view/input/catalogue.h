@@ -1,0 +1,35 @@
+/* The ready-made things that a player can put on the table, and finding them a place. */
+#pragma once
+
+#include "buffer.h"
+#include "objects.h"
+
+typedef enum {
+    ITEM_BOX,
+    ITEM_SPHERE,
+    ITEM_CYLINDER,
+    ITEM_TORUS,
+    ITEM_MANNEQUIN,
+    ITEM_BLADE,
+    ITEM_D6,
+    ITEM_D20,
+    ITEM_BANNER,
+    ITEM_HAMMOCK,
+    ITEM_TABLECLOTH,
+    ITEM_CLOAK,
+    ITEM_COUNT,
+} Item;
+
+typedef struct {
+    const Objects *objects; /* what is there already */
+    Vec3 near;              /* where it is wanted */
+    float yaw;              /* of the player's view, which it is turned to face */
+    bool fixed;             /* a solid is to be static */
+} Wish;
+
+/* Appends the commands that make an item, one to a line. */
+void catalogue_write(Buffer *out, Item item, Wish wish);
+
+/* For something that reaches `radius` to every side: the free place on the felt that is nearest to
+ * the wish; or, if there is none, a place above everything. */
+Vec3 catalogue_find_place(Wish wish, float radius);

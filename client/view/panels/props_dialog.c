@@ -1,0 +1,99 @@
+#include "dialog.h"
+#include "json_get.h"
+#include "json_out.h"
+#include "toolbox.h"
+
+#define WIDTH 440.0f
+#define COLUMNS 4
+#define TILE_HEIGHT 66.0f
+#define TILE_ICON_SIZE 30.0f
+
+static const struct {
+    const char *name;
+    Icon icon;
+} tiles[ITEM_COUNT] = {
+    [ITEM_BOX] = {"Box", ICON_BOX},
+    [ITEM_SPHERE] = {"Ball", ICON_BALL},
+    [ITEM_CYLINDER] = {"Cylinder", ICON_CYLINDER},
+    [ITEM_TORUS] = {"Ring", ICON_RING},
+    [ITEM_MANNEQUIN] = {"Mannequin", ICON_MANNEQUIN},
+    [ITEM_BLADE] = {"Blade", ICON_KNIFE},
+    [ITEM_D6] = {"Big d6", ICON_D6},
+    [ITEM_D20] = {"Big d20", ICON_D20},
+    [ITEM_BANNER] = {"Banner", ICON_BANNER},
+    [ITEM_HAMMOCK] = {"Hammock", ICON_HAMMOCK},
+    [ITEM_TABLECLOTH] = {"Tablecloth", ICON_TABLECLOTH},
+    [ITEM_CLOAK] = {"Cloak", ICON_CLOAK},
+};
+
+static void add(const PropsDialog *dialog, Desk *desk, Item item) {
+    Wish wish = table_wish(desk);
+    wish.fixed = dialog->fixed;
+    Buffer commands = {0};
+    catalogue_write(&commands, item, wish);
+    char *rest;
+    for (char *line = strtok_r(commands.data, "\n", &rest); line;
+         line = strtok_r(NULL, "\n", &rest))
+        session_command(desk->session, line);
+    buffer_finish(&commands);
+}
+
+static bool tile(Ui *ui, Rect rect, Item item) {
+    const bool clicked = ui_button(ui, rect, &(Button){tiles[item].name});
+    Rect face = rect_inset(rect, 0, GAP_SMALL);
+    ui_label(ui, cut_bottom(&face, LINE_HEIGHT, 0), tiles[item].name, TYPE_SMALL, COLOR_MUTED,
+             ALIGN_CENTER);
+    icon_draw(&ui->sketch, tiles[item].icon, face, float_min(TILE_ICON_SIZE, face.h), COLOR_TEXT);
+    return clicked;
+}
+
+/* True if the table was cleared. */
+static bool switches(PropsDialog *dialog, Desk *desk, Rect row) {
+    Ui *ui = desk->ui;
+    const bool locked = json_get_flag(desk->scene.room, "table_locked");
+    dialog->fixed ^= ui_button_left(ui, &row,
+                                    &(Button){"fixed", "Fixed", ICON_PIN,
+                                              "A fixed solid never moves, and the knife spares it",
+                                              .small = true, .on = dialog->fixed});
+    if (desk_is_gm(desk) &&
+        ui_button_left(ui, &row,
+                       &(Button){"lock-table", "GM only", ICON_LOCK,
+                                 "Nobody else may touch the table", .small = true, .on = locked})) {
+        Buffer command = command_begin("room.set");
+        json_bool(&command, "table_locked", !locked);
+        desk_send(desk, &command);
+    }
+    if (!ui_button_right(ui, &row,
+                         &(Button){"clear-table",
+                                   dialog->clearing ? "Remove everything?" : "Clear the table",
+                                   .kind = dialog->clearing ? BUTTON_DANGER : BUTTON_PLAIN,
+                                   .small = true, .disabled = !desk->scene.objects.count}))
+        return false;
+    dialog->clearing = !dialog->clearing;
+    if (dialog->clearing)
+        return false;
+    Buffer command = command_begin("clear");
+    desk_send(desk, &command);
+    return true;
+}
+
+bool props_dialog_pass(PropsDialog *dialog, Desk *desk) {
+    const int rows = ITEM_COUNT / COLUMNS;
+    Ui *ui = desk->ui;
+    bool closed;
+    Rect area = dialog_frame(ui, "Put something on the table", WIDTH,
+                             rows * (TILE_HEIGHT + GAP) + LINE_HEIGHT + GAP + CHIP_HEIGHT, &closed);
+    closed |= switches(dialog, desk, cut_bottom(&area, CHIP_HEIGHT, GAP));
+    ui_label(ui, cut_bottom(&area, LINE_HEIGHT, 0),
+             "Or drop a glTF, OBJ or STL file on the window.", TYPE_SMALL, COLOR_MUTED, ALIGN_LEFT);
+    const Vec2 step = {(area.w + GAP) / COLUMNS, area.h / rows};
+    for (Item item = 0; item < ITEM_COUNT; item++) {
+        const unsigned column = item % COLUMNS, row = item / COLUMNS;
+        Rect place = {area.x + column * step.x, area.y + row * step.y, step.x - GAP, step.y - GAP};
+        if (tile(ui, place, item)) {
+            add(dialog, desk, item);
+            closed = true;
+        }
+    }
+    return closed || table_barred(desk) || ui_hotkey(ui, SDLK_b);
+}

@@ -1,0 +1,230 @@
+#include "tools.h"
+
+#include <SDL_keyboard.h>
+
+#include "json_get.h"
+#include "json_out.h"
+#include "pick.h"
+#include "tool_marks.h"
+
+#define LIFT 0.05f         /* m: what is picked up clears the rim */
+#define BLADE_HEIGHT 0.22f /* m: a blade that is picked up clears the props */
+
+#define ERASER_POINTS 14.0f
+#define ERASE_SECONDS 0.08 /* between rubs: the server stores 20 commands a second */
+#define PIN_REACH_POINTS 12.0f
+
+/* What the pointer is on in this pass. */
+typedef struct {
+    Camera camera;
+    ObjectHit hit;
+    bool pressed;
+} Aim;
+
+const char *table_barred(const Desk *desk) {
+    const Player *you = scene_you(&desk->scene);
+    if (!you || you->role == ROLE_WATCHER)
+        return "Watchers cannot touch the table";
+    return you->role != ROLE_GM && json_get_flag(desk->scene.room, "table_locked")
+               ? "The GM has locked the table"
+               : NULL;
+}
+
+static Buffer command_at(const char *type, uint32_t id, Vec3 point) {
+    Buffer command = command_begin(type);
+    json_integer(&command, "id", id);
+    json_vec3(&command, "point", point);
+    return command;
+}
+
+static void remove_object(Desk *desk, const Object *object) {
+    Buffer command = command_begin("remove");
+    json_integer(&command, "id", object->id);
+    desk_send(desk, &command);
+}
+
+static bool is_cloth(const Object *object) {
+    return object && object->form == FORM_CLOTH;
+}
+
+static void grab(Tools *tools, Desk *desk, const Aim *aim) {
+    const Object *object = aim->hit.object;
+    const bool blade = object->form == FORM_BLADE && !object->piece;
+    const Vec3 point = blade ? object_middle(object) : aim->hit.point;
+    Buffer command = command_at("grab", object->id, point);
+    if (blade) /* edge down, and broadside to the player */
+        json_quat(&command, "rotation", look_rotation((Look){.yaw = aim->camera.look.yaw}));
+    tools->grab_ref = desk_send(desk, &command);
+    tools->held = object->id;
+    tools->told = point;
+    tools->carry = carry_begin(&aim->camera, desk->ui->pointer, point,
+                               blade ? float_max(BLADE_HEIGHT - point.y, 0) : LIFT);
+    if (!tools->hinted || blade)
+        desk_toast(desk, COLOR_LINE,
+                   desk->rig.first_person ? "The wheel moves it nearer or further"
+                   : blade                ? "Hold Shift and drag down, or turn the wheel, to chop"
+                                          : "The wheel, or Shift, raises and lowers it");
+    tools->hinted = true;
+}
+
+static void carry(Tools *tools, Desk *desk, const Aim *aim) {
+    Ui *ui = desk->ui;
+    const float notches = ui_wheel(ui, ui->window);
+    if (desk->rig.first_person)
+        carry_ahead(&tools->carry, &aim->camera, notches);
+    else
+        carry_slide(&tools->carry, &aim->camera, ui->pointer, SDL_GetModState() & KMOD_SHIFT,
+                    notches);
+    if (vec3_distance(tools->carry.point, tools->told) > 0) {
+        tools->told = tools->carry.point;
+        Buffer command = command_begin("move");
+        json_vec3(&command, "point", tools->told);
+        desk_tell(desk, &command);
+    }
+    mark_plumb_line(ui, &aim->camera, tools->carry.point);
+}
+
+static void release(Desk *desk) {
+    Buffer command = command_begin("release");
+    desk_send(desk, &command);
+}
+
+static bool use_hand(Tools *tools, Desk *desk, const Aim *aim) {
+    const bool movable = aim->hit.object && !aim->hit.object->fixed;
+    if (movable && aim->pressed)
+        grab(tools, desk, aim);
+    const bool holding = tools->in_use || (movable && aim->pressed);
+    if (holding)
+        carry(tools, desk, aim);
+    if (holding && !desk->ui->held)
+        release(desk);
+    if (holding || movable)
+        desk->ui->cursor = holding ? SDL_SYSTEM_CURSOR_SIZEALL : SDL_SYSTEM_CURSOR_HAND;
+    return holding;
+}
+
+static void cut(Tools *tools, Desk *desk, Slash slash) {
+    Buffer command = command_begin("cut");
+    json_open(&command, "stroke", '{');
+    json_vec3(&command, "eye", slash.eye);
+    json_vec3(&command, "from", slash.from);
+    json_vec3(&command, "to", slash.to);
+    json_close(&command, '}');
+    json_float(&command, "speed", slash.speed);
+    desk_send(desk, &command);
+    tools->slashed[0] = slash.from;
+    tools->slashed[1] = slash.to;
+    tools->slashed_at = desk->ui->now;
+}
+
+static bool use_knife(Tools *tools, Desk *desk, const Aim *aim) {
+    Ui *ui = desk->ui;
+    if (aim->pressed)
+        swipe_begin(&tools->swipe, &aim->camera, ui->pointer, ui->now);
+    else if (!tools->in_use)
+        return false;
+    swipe_extend(&tools->swipe, &aim->camera, ui->pointer, ui->now);
+    mark_swipe(ui, &aim->camera, &tools->swipe);
+    Slash slash;
+    if (!ui->held && swipe_slash(&tools->swipe, &aim->camera, &slash))
+        cut(tools, desk, slash);
+    return true;
+}
+
+/* It always takes at least the particle that is nearest. */
+static void rub(Tools *tools, Desk *desk, const Aim *aim) {
+    const ObjectMesh *mesh = &aim->hit.object->mesh;
+    const float margin = 1.1f;
+    float nearest = INFINITY;
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        nearest = float_min(nearest, vec3_distance(mesh->positions[i], aim->hit.point));
+    Buffer command = command_begin("cloth.erase");
+    json_vec3(&command, "point", aim->hit.point);
+    json_float(&command, "radius",
+               float_max(ERASER_POINTS / aim->hit.points_per_metre, margin * nearest));
+    tools->erase_ref = desk_send(desk, &command);
+    tools->erased_at = desk->ui->now;
+}
+
+static bool use_eraser(Tools *tools, Desk *desk, const Aim *aim) {
+    Ui *ui = desk->ui;
+    const Object *object = aim->hit.object;
+    const bool rubbing = aim->pressed || tools->in_use;
+    if (object && !is_cloth(object) && !tools->in_use) {
+        mark_action(ui, "Remove");
+        if (aim->pressed)
+            remove_object(desk, object);
+        return aim->pressed;
+    }
+    if (ui_hovered(ui, ui->window))
+        mark_ring(ui, ui->pointer, ERASER_POINTS);
+    if (rubbing && is_cloth(object) && !tools->erase_ref) {
+        if (ui->now >= tools->erased_at + ERASE_SECONDS)
+            rub(tools, desk, aim);
+        ui_wake_at(ui, tools->erased_at + ERASE_SECONDS);
+    }
+    return rubbing;
+}
+
+static bool use_pin(Tools *tools, Desk *desk, const Aim *aim) {
+    Ui *ui = desk->ui;
+    const ObjectHit pin = ui_hovered(ui, ui->window) && !tools->in_use
+                              ? pick_pin(&desk->scene, &aim->camera, ui->pointer, PIN_REACH_POINTS)
+                              : (ObjectHit){0};
+    const ObjectHit hit = pin.object ? pin : aim->hit;
+    if (is_cloth(hit.object) && !tools->in_use)
+        mark_action(ui, pin.object ? "Unpin" : "Pin");
+    if (is_cloth(hit.object) && aim->pressed) {
+        Buffer command =
+            command_at(pin.object ? "cloth.unpin" : "cloth.pin", hit.object->id, hit.point);
+        desk_send(desk, &command);
+    }
+    return aim->pressed || tools->in_use;
+}
+
+void tools_choose(Tools *tools, Desk *desk, Tool tool) {
+    const bool holding = tools->in_use && tools->chosen == TOOL_HAND;
+    const Object *held = holding ? objects_find(&desk->scene.objects, tools->held) : NULL;
+    if (tool == TOOL_PIN && is_cloth(held)) {
+        Buffer command = command_at("cloth.pin", held->id, tools->told);
+        desk_send(desk, &command);
+        tool = TOOL_HAND;
+    }
+    if (holding)
+        release(desk);
+    tools->in_use = false;
+    tools->chosen = tool;
+}
+
+void tools_pass(Tools *tools, Desk *desk) {
+    /* Each is true while it has the button. */
+    static bool (*const uses[TOOL_COUNT])(Tools * tools, Desk * desk, const Aim *aim) = {
+        use_hand, use_knife, use_eraser, use_pin};
+    Ui *ui = desk->ui;
+    if (table_barred(desk)) {
+        tools->in_use = false;
+        tools->chosen = TOOL_HAND;
+        return;
+    }
+    const bool over_table = ui_hovered(ui, ui->window);
+    Aim aim = {rig_camera(&desk->rig), .pressed = over_table && ui->held && ui->event &&
+                                                  ui->event->type == SDL_MOUSEBUTTONDOWN};
+    if (over_table && (!tools->in_use || tools->chosen == TOOL_ERASER))
+        aim.hit = pick_object(&desk->scene, &aim.camera, ui->pointer);
+    if (over_table && tools->chosen != TOOL_HAND)
+        ui->cursor = SDL_SYSTEM_CURSOR_CROSSHAIR;
+    if (aim.hit.object && ui_hotkey(ui, SDLK_DELETE))
+        remove_object(desk, aim.hit.object);
+
+    tools->in_use = uses[tools->chosen](tools, desk, &aim) && ui->held;
+    if (tools->in_use && ui_pressed(ui, ui->window))
+        ui_focus(ui, NULL);
+    mark_slash(ui, &aim.camera, tools->slashed, tools->slashed_at);
+}
+
+void tools_notice(Tools *tools, const Notice *notice) {
+    if (notice->ref == tools->erase_ref)
+        tools->erase_ref = 0;
+    if (notice->ref == tools->grab_ref && notice->type == NOTICE_REFUSED)
+        tools->in_use &= tools->chosen != TOOL_HAND;
+}
