@@ -161,6 +161,23 @@ class Window:
         self.press("ctrl+a")
         self.type(text)
 
+    def drag(self, start: tuple[float, float], end: tuple[float, float]) -> None:
+        """Presses the left button and moves, leaving it down."""
+        self.xdotool("mousemove", *map(round, start), "mousedown", 1, "mousemove", *map(round, end))
+
+    def let_go(self) -> None:
+        self.xdotool("mouseup", 1)
+
+    def objects(self) -> dict[int, Json]:
+        """What lies on the table in the latest frame, by id."""
+        return {found["id"]: found for found in self.frames[-1]["objects"]}
+
+    def put_on_table(self, item: str) -> None:
+        known = max(self.objects(), default=0)
+        self.click("props")
+        self.click(item)
+        self.wait(lambda: max(self.objects(), default=0) > known, item)
+
     def roll(self, notation: str) -> None:
         self.type(f"\n{notation}\n")
 

@@ -180,6 +180,8 @@ def test_bad_cloth_gets_a_clear_error_and_leaves_the_table_as_it_was(room):
         (422, "16384", "cloth.add", {"resolution": [128, 128]}),
         (400, "pins", "cloth.add", {"resolution": [2, 2], "pins": [4]}),
         (400, "pins", "cloth.add", {"pins": ["0"]}),
+        (400, "gather", "cloth.add", {"gather": 0.9}),
+        (400, "pleats", "cloth.add", {"gather": 0.2, "pleats": 16}),
         (404, "no object 9", "cloth.pin", {"id": 9, "point": [0, 0, 0]}),
         (400, "not a cloth", "cloth.unpin", {"id": 2}),
         (400, "radius", "cloth.erase", {"point": [0, 0, 0], "radius": 0}),

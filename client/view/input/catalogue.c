@@ -6,7 +6,7 @@
 
 #define SEARCH_STEP 0.04f
 #define ELBOW_ROOM 0.04f
-#define DEPTH_COST 3 /* side by side, things do not hide each other */
+#define DEPTH_COST 3      /* side by side, things do not hide each other */
 #define FLAT_HEIGHT 0.03f /* cloth that lies lower than this is in nothing's way */
 #define DROP_HEIGHT 0.04f
 

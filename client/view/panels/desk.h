@@ -31,6 +31,8 @@ typedef struct {
     bool muted;
     bool inspecting;  /* shows each face's dot product and angle */
     uint32_t hovered; /* the body under the pointer, or 0 */
+    bool aiming;      /* the pointer is on something on the table... */
+    Vec3 aim;         /* ...just here */
 
     Buffer toast;
     Color toast_color;

@@ -67,6 +67,12 @@ static void draw_proof(Ui *ui, Rect *row, Proof proof) {
 static bool foot_row(Desk *desk, const Entry *entry, Rect row, bool hovered) {
     Ui *ui = desk->ui;
     const char *receipt = entry_result(entry)->receipt;
+    if (entry->disturbed)
+        draw_mark(ui, &row, ICON_ON_TABLE, "on the table, disturbed", COLOR_ACCENT,
+                  "Someone touched the table meanwhile, so it is left out of the statistics");
+    else if (entry->on_table)
+        draw_mark(ui, &row, ICON_ON_TABLE, "on the table", COLOR_MUTED,
+                  "It met whatever lay there, so it has no receipt");
     draw_proof(ui, &row, entry->proof);
     row.w += GAP_SMALL;
     Button button = {.kind = BUTTON_QUIET, .small = true};

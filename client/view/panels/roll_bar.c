@@ -22,6 +22,14 @@ static const struct {
     {"d12", ICON_D12}, {"d20", ICON_D20}, {"d100", ICON_D100}, {"dF", ICON_FATE},
 };
 
+/* A gentle toss from just above and before what the player points at. */
+static void write_toss(Buffer *command, const Desk *desk) {
+    const Vec3 hand = {0, 0.1f, 0.05f}, velocity = {0, 0, -0.3f};
+    const Quat facing = look_rotation((Look){.yaw = rig_camera(&desk->rig).look.yaw});
+    json_vec3(command, "position", pose_apply((Pose){desk->aim, facing}, hand));
+    json_vec3(command, "velocity", quat_rotate(facing, velocity));
+}
+
 void roll_bar_roll(RollBar *bar, Desk *desk, const char *notation) {
     buffer_truncate(&bar->sent, 0);
     buffer_append_text(&bar->sent, notation);
@@ -33,6 +41,8 @@ void roll_bar_roll(RollBar *bar, Desk *desk, const char *notation) {
     Buffer command = command_begin("roll");
     json_text(&command, "notation", notation);
     json_text(&command, "on", "table");
+    if (desk->aiming)
+        write_toss(&command, desk);
     bar->ref = desk_send(desk, &command);
     if (desk->rig.tray != NO_TRAY)
         rig_show_table(&desk->rig, &desk->scene, VIEW_OBJECTS);
@@ -119,7 +129,8 @@ static void secrecy_button(RollBar *bar, Ui *ui, Rect *row) {
 static void table_button(RollBar *bar, Desk *desk, Rect *row) {
     const char *barred = table_barred(desk);
     bar->on_table &= !barred;
-    const char *tip = bar->on_table ? "Rolling on the table: in public, and with no receipt"
+    const char *tip = bar->on_table ? "Rolling on the table, in public and with no receipt. Point "
+                                      "at something there to throw at it"
                                     : "Roll on the table, among what lies there";
     if (ui_button_right(desk->ui, row,
                         &(Button){"on-table", .icon = ICON_ON_TABLE, .tip = barred ? barred : tip,

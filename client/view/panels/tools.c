@@ -211,6 +211,8 @@ void tools_pass(Tools *tools, Desk *desk) {
                                                   ui->event->type == SDL_MOUSEBUTTONDOWN};
     if (over_table && (!tools->in_use || tools->chosen == TOOL_ERASER))
         aim.hit = pick_object(&desk->scene, &aim.camera, ui->pointer);
+    desk->aiming = aim.hit.object != NULL;
+    desk->aim = aim.hit.point;
     if (over_table && tools->chosen != TOOL_HAND)
         ui->cursor = SDL_SYSTEM_CURSOR_CROSSHAIR;
     if (aim.hit.object && ui_hotkey(ui, SDLK_DELETE))

@@ -115,6 +115,7 @@ Entry *journal_add_roll(Journal *journal, const cJSON *roll, const char *name) {
     entry->n = n;
     entry->comment = alloc_string(json_get_text(roll, "comment", ""));
     entry->on_table = cJSON_IsFalse(json_get(roll, "sealed"));
+    entry->disturbed = json_get_flag(roll, "disturbed");
     entry->in_game = json_get(roll, "game");
     entry->hidden = !json_get(roll, "notation");
     for (Visibility visibility = SHOWN_TO_GM; visibility <= SHOWN_TO_SELF; visibility++)

@@ -39,7 +39,7 @@ typedef struct {
     Visibility visibility;
     bool hidden; /* this player may not see it */
     bool revealed;
-    bool on_table;
+    bool on_table, disturbed;
     bool in_game; /* so that its total means nothing, and the game decides who sees it */
     bool landed;
     Proof proof;
