@@ -59,6 +59,22 @@ def save(window: Window, name: str) -> None:
     print(path.relative_to(ROOT))
 
 
+def lay_table(window: Window) -> None:
+    for item in ("Banner", "Cloak", "Ball", "Big d20", "Box"):
+        window.put_on_table(item)
+        wait_until_still(window)
+    window.press("k")
+    window.see("toast")
+    shown = window.objects()
+    for number, across, down in ((4, 1.0, 0.25), (7, 0.2, 0.9), (9, 0.8, 0.55)):
+        x, y, radius = (shown[number][key] for key in ("x", "y", "radius"))
+        window.drag((x - across * radius, y - down * radius),
+                    (x + across * radius, y + down * radius))
+        window.let_go()
+    window.xdotool("mousemove", SIZE[0] - 1, 0)
+    window.see_none("toast")
+
+
 def play(folder: Path, url: str, stack: contextlib.ExitStack) -> None:
     def cli(player: str, *words: str) -> list[str]:
         home = f"XDG_CONFIG_HOME={folder / player / 'config'}"
@@ -97,7 +113,9 @@ def play(folder: Path, url: str, stack: contextlib.ExitStack) -> None:
             break
     window.xdotool("mousemove", SIZE[0] - 1, 0)
     save(window, "roll")
-    window.press("f")
+    lay_table(window)
+    save(window, "table")
+    window.press("Escape", "f")
     window.see("toast")
     window.see_none("toast")
     save(window, "first-person")

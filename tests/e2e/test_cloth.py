@@ -1,7 +1,9 @@
 """Cloth through the API: its commands, its frames, and what a restart keeps of it."""
+import numpy as np
 import pytest
 
 from harness import wait_until
+from tabletop import simulate
 
 SIDE = 8
 BANNER = {"size": [0.35, 0.35], "resolution": [SIDE, SIDE], "position": [0, 0.4, 0],
@@ -120,6 +122,15 @@ def test_everyone_sees_a_banner_slit_and_cut_and_its_lower_part_fall(room):
     frames = [message for message in sockets[0].received if isinstance(message, bytes)]
     assert 0 < sum(map(len, frames)) <= 2 * SIDE * SIDE * len(frames)
     assert sockets[0].drain() == []
+
+
+def test_gathered_cloth_starts_narrower_with_no_thread_stretched():
+    gathered = {"type": "cloth.add", "size": [0.4, 0.1], "resolution": [9, 2], "gather": 0.4,
+                "pleats": 2, "position": [0, 0.5, 0]}
+    cloth, = simulate(gathered)["objects"]
+    row = np.reshape(cloth["mesh"]["positions"], (-1, 3))[:9]
+    assert np.allclose(row[:, 0], np.linspace(-0.12, 0.12, 9), atol=1e-6)
+    assert np.allclose(0.5 - row[:, 1], 0.04 * np.array([0, 1, 2, 1, 0, 1, 2, 1, 0]), atol=1e-6)
 
 
 def test_a_restart_keeps_a_cloths_shape_slit_and_pins(room):
