@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs one linter, or all of them, on the given files or else on every file of the project.
-#   tools/lint.sh format|tidy|python|shell|all [FILE...]
+#   tools/lint.sh format|tidy|python|shell|web|all [FILE...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -41,8 +41,15 @@ lint_shell() {
     matching '^dev$|^\.ci/run$|\.sh$' | xargs -r shellcheck
 }
 
+lint_web() {
+    [[ -n $(matching '^client/web/.*\.js$') ]] || return 0
+    tsc --project client/web/jsconfig.json
+    # Debian keeps eslint's modules there, where only its own build of Node.js looks unasked.
+    matching '^client/web/.*\.js$' | NODE_PATH=/usr/share/nodejs xargs eslint --format unix
+}
+
 if [[ $linter == all ]]; then
-    for linter in format tidy python shell; do "lint_$linter"; done
+    for linter in format tidy python shell web; do "lint_$linter"; done
 else
     "lint_$linter"
 fi

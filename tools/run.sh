@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # ./dev run: builds diecast, starts a server, and opens a window at the last room or a new one.
-# With an invite it opens only the window. Other arguments go to the window.
+# With --share the server listens on every interface. With an invite only the window starts.
+# Other arguments go to the window.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -17,7 +18,15 @@ PATH=$(realpath "$build/server"):$PATH # where the window finds verify
 window=$build/client/view/diecast
 cli=$build/client/cli/diecast-cli
 
-if (($#)) && [[ $1 != -* ]]; then
+share=false
+invited=false
+arguments=()
+for word in "$@"; do
+    [[ $word != */r/* ]] || invited=true
+    if [[ $word == --share ]]; then share=true; else arguments+=("$word"); fi
+done
+set -- "${arguments[@]}"
+if $invited || [[ ${1:--} != -* ]]; then
     exec "$window" "$@"
 fi
 
@@ -27,19 +36,41 @@ stop() {
     wait
 }
 trap stop EXIT
-trap exit INT TERM
+trap exit INT TERM HUP
 
-url=http://${DIECAST_LISTEN:-127.0.0.1:4620}
+is_serving() {
+    curl --silent --noproxy '*' --max-time 2 "$1/v1/info" | grep -q public_key
+}
+
+# Tokens are sent only to addresses that have had them, so this machine always uses the same one.
+own_url() {
+    echo "${1/\/\/0.0.0.0:/\/\/127.0.0.1:}"
+}
+
+listen=${DIECAST_LISTEN:-127.0.0.1:4620}
+port=${listen##*:}
+! $share || listen=0.0.0.0:$port
+url=$(own_url "http://$listen")
 server=
-if curl --silent --noproxy '*' --max-time 2 "$url/v1/info" | grep -q public_key; then
-    echo "Using the server that is already running at $url"
+if is_serving "$url"; then
+    # Only a server on every interface has this second loopback address.
+    if $share && ! is_serving "http://127.0.0.2:$port"; then
+        echo "The server that is already running at $url is not shared." >&2
+        echo "Stop it with Ctrl-C where it was started, and run this again. Its rooms are kept." >&2
+        exit 1
+    fi
+    echo "Using the server that is already running at $url. It stays when this ends."
 else
-    exec {announcement}< <(exec "$build/server/diecast-server")
+    exec {announcement}< <(exec "$build/server/diecast-server" --listen "$listen")
     server=$!
     children+=("$server")
     read -r -u "$announcement" line # if there is none, the server has said why
     echo "$line"
-    url=${line##* }
+    url=$(own_url "${line##* }")
+fi
+if $share; then
+    echo "Anyone on your network can open its invites, in a browser or the window."
+    echo "If they cannot, or are further away, see docs/hosting.md."
 fi
 
 shown=false
@@ -54,11 +85,16 @@ if [[ -n ${DISPLAY:-}${WAYLAND_DISPLAY:-} ]]; then
 fi
 if ! $shown; then
     echo "There is no window to roll in, so here is a roll in the terminal."
-    "$cli" --server "$url" create </dev/null
+    if "$cli" --server "$url" stats </dev/null &>/dev/null; then
+        "$cli" --server "$url" join last </dev/null
+    else
+        "$cli" --server "$url" create </dev/null
+    fi
     "$cli" roll --room last "$first_roll" </dev/null
 fi
 
 if [[ -n $server ]]; then
-    echo "The server at $url keeps running for the other players. Ctrl-C stops it."
+    echo "The server at $url keeps running for the other players. Ctrl-C stops it, as does closing"
+    echo "this terminal. The rooms are kept, and ./dev run opens yours again."
     wait "$server"
 fi

@@ -45,7 +45,7 @@ thread_tests() {
 }
 
 if check tools/build.sh checked; then
-    for linter in format tidy python shell; do check tools/lint.sh "$linter"; done
+    for linter in format tidy python shell web; do check tools/lint.sh "$linter"; done
     check unit_tests
     check tools/fuzz.sh
     check tools/other_builds.sh

@@ -30,6 +30,7 @@
 #define KEPT_BUFFER_BYTES 4096
 
 static const char *const header_names[HEADER_COUNT] = {
+    [HEADER_ACCEPT] = "Accept",
     [HEADER_AUTHORIZATION] = "Authorization",
     [HEADER_EXPECT] = "Expect",
     [HEADER_FORWARDED_FOR] = "X-Forwarded-For",

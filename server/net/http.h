@@ -16,6 +16,7 @@
 
 /* The headers that anything reads. */
 typedef enum {
+    HEADER_ACCEPT,
     HEADER_AUTHORIZATION,
     HEADER_EXPECT,
     HEADER_FORWARDED_FOR,

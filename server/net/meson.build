@@ -6,6 +6,13 @@ embed = generator(
   output: '@BASENAME@.inc',
 )
 
+web_inc = custom_target(
+  input: web_files,
+  output: 'web_files.inc',
+  command: [find_program('embed_files.sh'), '@INPUT@'],
+  capture: true,
+)
+
 libuv = dependency('libuv', version: '>=1.44', include_type: 'system')
 net_lib = static_library(
   'net',
@@ -15,12 +22,15 @@ net_lib = static_library(
     'documents.c',
     'exposition.c',
     'listener.c',
+    'own_address.c',
+    'page.c',
     'peers.c',
     'query.c',
     'routes.c',
     'server.c',
   ),
   embed.process(files('../../proto/openapi.json')),
+  web_inc,
   dependencies: [
     cc.find_library('http_parser'),
     dependency('libwebsockets', include_type: 'system'),

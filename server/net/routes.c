@@ -12,6 +12,7 @@
 #include "json_out.h"
 #include "log.h"
 #include "monotonic.h"
+#include "page.h"
 #include "query.h"
 
 #define JSON_TYPE "application/json"
@@ -172,6 +173,43 @@ static void serve_metrics(Request *request, Ask *ask) {
     buffer_finish(&text);
 }
 
+/* A proxy may send the whole URL. */
+static const char *path_of(const char *target) {
+    const char *host = *target == '/' ? NULL : strstr(target, "://");
+    return host ? strchrnul(host + strlen("://"), '/') : target;
+}
+
+/* A browser gets the page even for a room that is not there: it then says so. */
+static void respond_with_page(void *context, const Reply *reply) {
+    Request *request = context;
+    if (reply->problem && !page_is_wanted(request))
+        refuse(request, reply, NULL);
+    else
+        page_respond(request, reply->problem ? problem_status(reply->problem->code) : STATUS_OK,
+                     path_of(buffer_text(&request->target)));
+}
+
+static void serve_home(Request *request, Ask *ask) {
+    (void)ask;
+    respond_with_page(request, &(Reply){0});
+}
+
+static void serve_invitation(Request *request, Ask *ask) {
+    const Api *api = request->context;
+    ask->caller.reply = respond_with_page;
+    rooms_invitation(api->rooms, ask);
+}
+
+/* A browser asks for them all at once, and never asks again for one that was refused. */
+static void serve_page_file(Request *request, Ask *ask) {
+    refund(request, ((const Api *)request->context)->requests);
+    if (page_respond_with_file(request, ask->subject))
+        return;
+    Problem problem;
+    problem_set(&problem, PROBLEM_NOT_FOUND, "the page has no such file");
+    refuse(request, &(Reply){.problem = &problem}, NULL);
+}
+
 static const char *const roll_parameters[] = {"notation", "seed", NULL};
 static const char *const page_parameters[] = {"after", "limit", NULL};
 static const char *const stats_parameters[] = {"player", NULL};
@@ -195,7 +233,9 @@ static const Route routes[] = {
     {"DELETE", "/v1/rooms/{room}", rooms_delete},
     {"POST", "/v1/rooms", .serve = serve_new_room},
     {"GET", "/v1/receipts/{id}", rooms_receipt},
-    {"GET", "/r/{room}", rooms_invitation},
+    {"GET", "/r/{room}", .serve = serve_invitation},
+    {"GET", "/", .serve = serve_home},
+    {"GET", "/web/{file}", .serve = serve_page_file},
     {"GET", "/metrics", .serve = serve_metrics},
     {"GET", "/v1/info", .document = DOCUMENT_INFO},
     {"GET", "/v1/shapes", .document = DOCUMENT_SHAPES},
@@ -319,12 +359,6 @@ static void offer_methods(Request *request, const char *path) {
         refuse(request, &(Reply){.problem = &problem}, NULL);
     }
     buffer_finish(&allowed);
-}
-
-/* A proxy may send the whole URL. */
-static const char *path_of(const char *target) {
-    const char *host = *target == '/' ? NULL : strstr(target, "://");
-    return host ? strchrnul(host + strlen("://"), '/') : target;
 }
 
 static const Route *route_of(const Request *request, const char *path, Parts *parts) {

@@ -13,6 +13,7 @@
 #include "key_file.h"
 #include "log.h"
 #include "monotonic.h"
+#include "own_address.h"
 #include "routes.h"
 #include "timestamp.h"
 
@@ -137,24 +138,14 @@ static char *url_of(const struct sockaddr_storage *address) {
                         ntohs(((const struct sockaddr_in *)address)->sin_port));
 }
 
-/* "Every interface" is no address to put in an invite: it becomes the first that others can reach.
- */
+/* "Every interface" is no address to put in an invite: it becomes one that others can reach. */
 static struct sockaddr_storage reachable(struct sockaddr_storage address) {
     struct sockaddr_in *four = (struct sockaddr_in *)&address;
     const struct sockaddr_in6 *six = (const struct sockaddr_in6 *)&address;
     bool is_six = address.ss_family == AF_INET6;
     if (is_six ? !IN6_IS_ADDR_UNSPECIFIED(&six->sin6_addr) : four->sin_addr.s_addr != INADDR_ANY)
         return address;
-    *four = (struct sockaddr_in){
-        AF_INET, is_six ? six->sin6_port : four->sin_port, {htonl(INADDR_LOOPBACK)}};
-    uv_interface_address_t *interfaces;
-    int count;
-    if (uv_interface_addresses(&interfaces, &count) < 0)
-        return address;
-    for (int i = count - 1; i >= 0; i--)
-        if (!interfaces[i].is_internal && interfaces[i].address.address4.sin_family == AF_INET)
-            four->sin_addr = interfaces[i].address.address4.sin_addr;
-    uv_free_interface_addresses(interfaces, count);
+    *four = (struct sockaddr_in){AF_INET, is_six ? six->sin6_port : four->sin_port, own_address()};
     return address;
 }
 

@@ -38,21 +38,8 @@ void rooms_vouch(Rooms *rooms, const Ask *ask) {
     task_start_as_member(rooms, ask, ROLE_WATCHER, task_answer);
 }
 
-static void invite(Task *task) {
-    Place place = place_of(task->room);
-    buffer_format(task_out(task),
-                  "You are invited to a diecast table.\n\n"
-                  "Join it in the window:\n    diecast %1$s/r/%2$s\n\n"
-                  "or in a terminal:\n    diecast-cli join %1$s/r/%2$s --name NAME\n\n"
-                  "or from a program:\n"
-                  "    curl -d '{\"name\":\"NAME\"}' %1$s/v1/rooms/%2$s/players\n",
-                  place.base_url, place.room);
-    task->answers_text = true;
-    task_answer(task);
-}
-
 void rooms_invitation(Rooms *rooms, const Ask *ask) {
-    task_start_in_room(rooms, ask, invite);
+    task_start_in_room(rooms, ask, task_answer);
 }
 
 /* A read of the log, as one member saw it when they asked. */

@@ -94,7 +94,7 @@ int64_t rooms_stored_count(const Rooms *rooms);
 void rooms_roll_outside(Rooms *rooms, const Ask *ask);
 void rooms_make(Rooms *rooms, const Ask *ask);
 void rooms_join(Rooms *rooms, const Ask *ask);
-void rooms_invitation(Rooms *rooms, const Ask *ask);
+void rooms_invitation(Rooms *rooms, const Ask *ask); /* answers nothing, if the room is there */
 void rooms_receipt(Rooms *rooms, const Ask *ask);
 
 /* For members. */

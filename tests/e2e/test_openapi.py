@@ -54,7 +54,7 @@ def test_it_lists_exactly_the_commands_and_fields_that_the_server_knows(room):
 
 
 def test_every_routes_real_answer_fits(room):
-    called, parts = set(), {"room": room.id}
+    called, parts = set(), {"room": room.id, "file": "main.js"}
 
     def call(method, path, body=None, query="", status=200, token=room.gm.token):
         answer = room.server.request(method, path.format(**parts) + query, body, token)

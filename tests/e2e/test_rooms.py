@@ -17,13 +17,12 @@ def claims(roll):
     return jwt.decode(roll["receipt"], options={"verify_signature": False})
 
 
-def test_a_room_needs_no_body_and_its_invite_says_how_to_join(server):
+def test_a_room_needs_no_body_and_its_invite_is_a_page(server):
     made = server.post("/v1/rooms").ok(201)
     assert (made["player"]["role"], made["player"]["seat"]) == ("gm", 0)
     assert made["invite"] == f"{server.url}/r/{made['id']}"
     invitation = server.get(urlsplit(made["invite"]).path)
-    assert invitation.headers["Content-Type"].startswith("text/plain")
-    assert f"diecast {made['invite']}" in invitation.text
+    assert invitation.headers["Content-Type"].startswith("text/html")
     for unknown in ("0" * 24, "nonsense"):
         server.get(f"/r/{unknown}").refused(404, "not_found", "no such room")
         server.post(f"/v1/rooms/{unknown}/players", {"name": "Ann"}).refused(404, "not_found")

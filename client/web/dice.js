@@ -1,0 +1,157 @@
+// Pictures of dice: each is the solid that the server threw for it, seen from above.
+
+import { svg } from "./dom.js";
+
+/** @typedef {[number, number]} Point in a box from -50 to 50, with y down */
+
+/**
+ * @typedef {object} Shape
+ * @property {Point[]} outline
+ * @property {Point[][]} facets those around the top face
+ * @property {number} middle where the top face has most room for its number
+ * @property {number} type the size of a number of one digit
+ */
+
+/** The corners of a regular polygon, clockwise from the top. */
+function ring(/** @type {number} */ count, /** @type {number} */ radius, turn = 0, down = 0) {
+    return Array.from({ length: count }, (_, index) => {
+        const angle = (2 * Math.PI * (index + turn)) / count;
+        return /** @type {Point} */ ([radius * Math.sin(angle), down - radius * Math.cos(angle)]);
+    });
+}
+
+/** Clockwise, with a few points for each corner. */
+function roundedSquare(/** @type {number} */ half, /** @type {number} */ radius) {
+    const steps = 3;
+    const circle = ring(4 * steps, radius);
+    return ring(4, (half - radius) * Math.SQRT2, 0.5).flatMap(([x, y], corner) =>
+        [...circle, circle[0]]
+            .slice(corner * steps, (corner + 1) * steps + 1)
+            .map(([dx, dy]) => /** @type {Point} */ ([x + dx, y + dy])),
+    );
+}
+
+/**
+ * Joins each edge of the top face to its share of the outline.
+ * @param {Point[]} outline
+ * @param {Point[]} top
+ */
+function skirt(outline, top) {
+    const share = outline.length / top.length;
+    const closed = [...outline, outline[0]];
+    const facets = top.map((corner, i) => [
+        corner,
+        ...closed.slice(i * share, (i + 1) * share + 1),
+        top[(i + 1) % top.length],
+    ]);
+    return { outline, facets };
+}
+
+function icosahedron() {
+    const { outline, facets } = skirt(ring(6, 48), ring(3, 35));
+    const thirds = facets.flatMap(([a, left, tip, right, b]) => [
+        [a, left, tip],
+        [a, tip, b],
+        [b, tip, right],
+    ]);
+    return { outline, facets: thirds };
+}
+
+function trapezohedron() {
+    /** @type {Point[]} */
+    const corners = [[0, -46], [47, -9], [47, 15], [0, 46], [-47, 15], [-47, -9]];
+    /** @type {Point[]} */
+    const [right, low, left] = [[31, 15], [0, 31], [-31, 15]];
+    const [apex, a, b, foot, c, d] = corners;
+    const facets = [[apex, a, b, right], [right, b, foot, low], [low, foot, c, left], [left, c, d, apex]];
+    return { outline: corners, facets };
+}
+
+/** @type {Record<number, Shape>} by the number of faces */
+const SHAPES = {
+    4: { ...skirt(ring(3, 55, 0, 12), ring(3, 43, 0, 12)), middle: 13, type: 38 },
+    6: { ...skirt(roundedSquare(39, 12), roundedSquare(33, 9)), middle: 0, type: 46 },
+    8: { ...skirt(ring(4, 48), ring(4, 38)), middle: 0, type: 40 },
+    10: { ...trapezohedron(), middle: 3, type: 38 },
+    12: { ...skirt(ring(10, 46), ring(5, 33)), middle: 1, type: 38 },
+    20: { ...icosahedron(), middle: 1, type: 36 },
+};
+
+const FACE_COUNTS = Object.keys(SHAPES).map(Number);
+const LARGEST_SOLID = 20;
+
+/** @type {Point} towards the light, which is above and a little to the left */
+const LIGHT = [-0.5, -0.87];
+
+/** The rule of docs/fairness.md, "Other sizes". */
+function shapeFor(/** @type {Sides} */ sides) {
+    const count = sides === "F" ? 3 : sides;
+    const faces = FACE_COUNTS.find((n) => n % count === 0) ?? FACE_COUNTS.find((n) => n >= count);
+    return SHAPES[faces ?? 10];
+}
+
+/** @param {Point[]} points */
+const spell = (points) => points.map((point) => point.map((x) => x.toFixed(1))).join(" ");
+
+/** @param {Point[]} points */
+function drawFacet(points) {
+    const [x, y] = points.reduce((sum, point) => [sum[0] + point[0], sum[1] + point[1]]);
+    const lit = (x * LIGHT[0] + y * LIGHT[1]) / Math.hypot(x, y);
+    const shade = 0.17 - 0.29 * lit;
+    return svg("polygon", {
+        class: "facet",
+        points: spell(points),
+        fill: shade > 0 ? "#000" : "#fff",
+        "fill-opacity": Math.abs(shade).toFixed(2),
+    });
+}
+
+/**
+ * @param {Shape} shape
+ * @param {Record<string, string>} attributes
+ */
+function drawSolid(shape, attributes = {}) {
+    const body = svg("polygon", { class: "body", points: spell(shape.outline) });
+    const edges = { "stroke-opacity": shape === SHAPES[6] ? 0 : 0.2 };
+    return svg("g", { ...edges, ...attributes }, body, ...shape.facets.map(drawFacet));
+}
+
+/**
+ * A die that is read from several d10 has a second one behind it.
+ * @param {Sides} sides
+ * @param {string} label
+ */
+export function drawDie(sides, label) {
+    const shape = shapeFor(sides);
+    const size = shape.type * Math.min(1, 2.1 / (label.length + 0.35));
+    const text = svg("text", { y: shape.middle, dy: "0.36em", "font-size": size.toFixed(1) }, label);
+    const picture = svg("svg", { class: "die", viewBox: "-52 -52 104 104", "aria-hidden": "true" });
+    if (sides === "F" || sides <= LARGEST_SOLID) {
+        picture.append(drawSolid(shape), text);
+    } else {
+        picture.append(
+            drawSolid(shape, { class: "behind", transform: "translate(15 -15) rotate(24) scale(.72)" }),
+            svg("g", { transform: "translate(-5 6) scale(.92)" }, drawSolid(shape), text),
+        );
+    }
+    return picture;
+}
+
+/** @param {Die} die */
+export function labelOf(die) {
+    return die.sides === "F" ? ["−", "0", "+"][die.value + 1] : String(die.value);
+}
+
+/**
+ * Gives an element, and the dice in it, a player's colour.
+ * @template {HTMLElement} T
+ * @param {T} element
+ * @param {string} color "#rrggbb"
+ */
+export function tint(element, color) {
+    const [red, green, blue] = [1, 3, 5].map((at) => (parseInt(color.slice(at, at + 2), 16) / 255) ** 2.2);
+    const isLight = 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.29;
+    element.style.setProperty("--player", color);
+    element.style.setProperty("--on-player", isLight ? "#17130b" : "#fff");
+    return element;
+}

@@ -1,0 +1,185 @@
+"""Runs Debian's headless Chromium over the DevTools protocol, and works a page as a person would:
+with real pointer and key events. The tests and the manual's pictures use this.
+"""
+
+import base64
+import json
+import os
+import socket
+import subprocess
+import time
+from pathlib import Path
+from typing import Any
+
+PATIENCE_SECONDS = 90
+POLL_SECONDS = 0.03
+PHONE = (390, 844)
+DESKTOP = (1280, 800)
+
+# It leads to this machine, but browsers treat it as they do any host on a local network: as
+# insecure. No other name leads anywhere.
+LAN_HOST = "table.test"
+
+KEY_CODES = {"Enter": 13, "Tab": 9, "Escape": 27, "ArrowUp": 38, "ArrowRight": 39}
+
+Json = dict[str, Any]
+
+
+class Browser:
+    def __init__(self, folder: Path) -> None:
+        self._link, theirs = socket.socketpair()
+        self._link.settimeout(PATIENCE_SECONDS)
+        self._unread = b""
+        self._calls = 0
+        self.events: list[Json] = []
+        command = [
+            "chromium-headless-shell", "--remote-debugging-pipe", f"--user-data-dir={folder}",
+            "--disable-gpu", "--disable-quic", "--disable-dev-shm-usage", "--no-first-run",
+            "--disable-background-networking", "--disable-component-update", "--disable-sync",
+            "--no-proxy-server",
+            f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            *(["--no-sandbox"] if os.geteuid() == 0 else []),  # it will not start as root otherwise
+        ]
+        # It reads the protocol from descriptor 3, and answers on 4.
+        with theirs, open(folder / "chromium.log", "wb") as log:
+            self.process = subprocess.Popen(["sh", "-c", 'exec "$@" 3<&0 4>&0', "sh", *command],
+                                            stdin=theirs, stdout=log, stderr=log)
+
+    def call(self, method: str, session: str = "", **params: Any) -> Json:
+        self._calls += 1
+        request = {"id": self._calls, "method": method, "params": params, "sessionId": session}
+        self._link.sendall(json.dumps(request).encode() + b"\0")
+        while True:
+            while b"\0" not in self._unread:
+                chunk = self._link.recv(1 << 20)
+                if not chunk:
+                    raise ConnectionError("Chromium has ended: see chromium.log")
+                self._unread += chunk
+            text, self._unread = self._unread.split(b"\0", 1)
+            message: Json = json.loads(text)
+            if message.get("id") == self._calls:
+                break
+            self.events.append(message)
+        if "error" in message:
+            raise RuntimeError(f"{method}: {message['error']}")
+        result: Json = message["result"]
+        return result
+
+    def close(self) -> None:
+        self._link.close()
+        try:
+            self.process.wait(PATIENCE_SECONDS)
+        finally:
+            self.process.kill()
+
+
+class Page:
+    """One device: a tab with storage of its own. Elements are named by CSS selectors."""
+
+    def __init__(self, browser: Browser, size: tuple[int, int] = PHONE, scale: int = 1) -> None:
+        self.browser = browser
+        self.context = browser.call("Target.createBrowserContext")["browserContextId"]
+        tab = browser.call("Target.createTarget", url="about:blank", browserContextId=self.context)
+        self.session = browser.call("Target.attachToTarget", **tab, flatten=True)["sessionId"]
+        self.call("Runtime.enable")
+        self.call("Log.enable")
+        self.call("Emulation.setFocusEmulationEnabled", enabled=True)
+        self.resize(size, scale)
+        self.prefer()
+
+    def call(self, method: str, **params: Any) -> Json:
+        return self.browser.call(method, self.session, **params)
+
+    def close(self) -> None:
+        self.browser.call("Target.disposeBrowserContext", browserContextId=self.context)
+
+    def resize(self, size: tuple[int, int], scale: int = 1) -> None:
+        self.call("Emulation.setDeviceMetricsOverride", width=size[0], height=size[1],
+                  deviceScaleFactor=scale, mobile=size[0] < size[1])
+
+    def prefer(self, scheme: str = "light") -> None:
+        """Motion is always reduced, so that what is aimed at stays where it is."""
+        self.call("Emulation.setEmulatedMedia", features=[
+            {"name": "prefers-color-scheme", "value": scheme},
+            {"name": "prefers-reduced-motion", "value": "reduce"}])
+
+    def go(self, url: str) -> None:
+        self.evaluate("window.stale = true")
+        self.call("Page.navigate", url=url)
+        self.wait("!window.stale && document.readyState === 'complete'")
+
+    def evaluate(self, script: str) -> Any:
+        answer = self.call("Runtime.evaluate", expression=script, returnByValue=True,
+                           awaitPromise=True)
+        if "exceptionDetails" in answer:
+            raise RuntimeError(answer["exceptionDetails"])
+        return answer["result"].get("value")
+
+    def wait(self, script: str) -> Any:
+        """The script's first true value. It may fail meanwhile, as when the page is loading."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < deadline:
+            try:
+                if value := self.evaluate(script):
+                    return value
+            except RuntimeError:
+                pass
+            time.sleep(POLL_SECONDS)
+        raise TimeoutError(f"{script}\n{self.evaluate('document.body.innerText')}\n{self.faults()}")
+
+    @staticmethod
+    def _shown(selector: str, text: str = "") -> str:
+        return (f"[...document.querySelectorAll({json.dumps(selector)})].filter(each => "
+                f"each.checkVisibility() && each.textContent.includes({json.dumps(text)}))")
+
+    def see(self, selector: str, text: str = "") -> str:
+        """Waits for an element that holds `text`, and gives all the text of the last."""
+        return str(self.wait(f"{self._shown(selector, text)}.map(e => [e.textContent]).pop()")[0])
+
+    def see_none(self, selector: str) -> None:
+        self.wait(f"!{self._shown(selector)}.length")
+
+    def read(self, selector: str, what: str = "textContent") -> list[Any]:
+        """One property of each element that shows."""
+        return list(self.evaluate(f"{self._shown(selector)}.map(each => each.{what})"))
+
+    def click(self, selector: str, text: str = "", button: str = "left") -> None:
+        x, y = self.wait(f"""(target => {{
+            target.scrollIntoView({{block: "nearest", inline: "nearest"}});
+            const box = target.getBoundingClientRect();
+            const point = [box.x + box.width / 2, box.y + box.height / 2];
+            return target.contains(document.elementFromPoint(...point)) && point;
+        }})({self._shown(selector, text)}.pop())""")
+        for kind in ("mousePressed", "mouseReleased"):
+            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button=button, clickCount=1)
+
+    def press(self, *keys: str) -> None:
+        for key in keys:
+            for kind in ("keyDown", "keyUp"):
+                self.call("Input.dispatchKeyEvent", type=kind, key=key,
+                          windowsVirtualKeyCode=KEY_CODES[key], text="\r" if key == "Enter" else "")
+
+    def type(self, text: str) -> None:
+        """A final line break is Enter."""
+        self.call("Input.insertText", text=text.removesuffix("\n"))
+        if text.endswith("\n"):
+            self.press("Enter")
+
+    def fill(self, selector: str, text: str) -> None:
+        self.click(selector)
+        self.evaluate("document.activeElement.select()")
+        self.type(text)
+
+    def faults(self) -> list[Json]:
+        """Uncaught errors, and breaches of the page's policy. A failed request is neither."""
+        return [event["params"] for event in self.browser.events
+                if event.get("sessionId") == self.session
+                and (event["method"] == "Runtime.exceptionThrown"
+                     or (event["method"] == "Log.entryAdded"
+                         and event["params"]["entry"]["level"] == "error"
+                         and event["params"]["entry"]["source"] != "network"))]
+
+    def screenshot(self) -> bytes:
+        """A PNG file's bytes."""
+        self.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+        return base64.b64decode(self.call("Page.captureScreenshot")["data"])
