@@ -94,6 +94,6 @@ export class People {
         const away = all.filter((player) => !this.#isHere(player));
         refill(part("people"), [...here, ...away].map((player) => this.#rowOf(player)));
         part("faces").replaceChildren(...here.slice(0, MOST_FACES).map(faceOf));
-        part("here").textContent = `${here.length} here`;
+        part("here").textContent = String(here.length);
     }
 }

@@ -133,6 +133,7 @@ def test_tapping_dice_leaves_the_rest_of_the_line_as_typed(server, open_page):
 
 def test_the_page_and_the_window_see_each_others_rolls(room, open_page, open_window):
     window = open_window("Win", room.invite)
+    window.see("notation")
     window.click("invite")
     window.see("toast", "only this machine")
     page = join(open_page(clipboard(window), DESKTOP))
@@ -140,7 +141,8 @@ def test_the_page_and_the_window_see_each_others_rolls(room, open_page, open_win
     page.see(".working", roll_in(page, room.gm)["text"])
     page.see("#stage .caption", "Win")
     roll = roll_in(page, room.gm, "1d4+200")
-    window.see("roll", str(roll["total"]))
+    window.see("roll", roll["text"].split(" = ")[0])
+    window.see("result", str(roll["total"]))
     page.fill("#say", "well thrown\n")
     window.see("chat", "well thrown")
 
@@ -153,7 +155,7 @@ def test_nothing_of_a_result_shows_until_the_dice_have_landed(room, open_page):
             set.call(this, event => event.data.includes("roll.landed")
                 ? window.land = () => take(event) : take(event));
         }});
-    }""")
+    } null""")
     join(page)
     roll = room.gm.roll("1d6!+70000")
     page.see("#stage .tumbling")

@@ -78,7 +78,8 @@ def test_a_friend_joins_by_the_shared_invite_and_again_when_the_host_has_moved(n
     host, friend = network
 
     def roll(invite, *options, status=0):
-        return finished(on(friend, tmp_path, CLI, "roll", "--room", invite, "1d6", *options), status)
+        rolling = on(friend, tmp_path, CLI, "roll", "--room", invite, "1d6", *options)
+        return finished(rolling, status)
 
     with hosting(host, tmp_path) as (said, private):
         assert "Only this machine can open it" in said
