@@ -43,7 +43,7 @@ class Browser:
         # It reads the protocol from descriptor 3, and answers on 4.
         with theirs, open(folder / "chromium.log", "wb") as log:
             self.process = subprocess.Popen(["sh", "-c", 'exec "$@" 3<&0 4>&0', "sh", *command],
-                                            stdin=theirs, stdout=log, stderr=log)
+                                            stdin=theirs.fileno(), stdout=log, stderr=log)
 
     def call(self, method: str, session: str = "", **params: Any) -> Json:
         self._calls += 1

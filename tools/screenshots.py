@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 from typing import Iterator
 
+from page_picture import save_page_picture
 from window_driver import Window
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -141,7 +142,9 @@ def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        play(folder, stack.enter_context(own_server(folder)), stack)
+        url = stack.enter_context(own_server(folder))
+        save_page_picture(folder, url, IMAGES / "page.png")
+        play(folder, url, stack)
 
 
 if __name__ == "__main__":

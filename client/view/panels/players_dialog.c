@@ -31,7 +31,7 @@ static void device_row(PlayersDialog *dialog, Desk *desk, Rect row) {
     Ui *ui = desk->ui;
     if (ui_button_right(ui, &row, &(Button){"own-link", "Copy my link", ICON_LINK}))
         dialog->link_ref = desk_send_text(desk, "player.link", "player", desk->scene.you);
-    ui_label(ui, row, "Go on as yourself on a phone or another computer", TYPE_BODY, COLOR_MUTED,
+    ui_label(ui, row, "Go on as yourself, on a phone or elsewhere", TYPE_BODY, COLOR_MUTED,
              ALIGN_LEFT);
 }
 
