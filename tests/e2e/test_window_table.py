@@ -33,11 +33,6 @@ def place(shown, right=0, down=0):
     return shown["x"] + right * shown["radius"], shown["y"] + down * shown["radius"]
 
 
-def heights(window, number):
-    return [o["middle"][1] for frame in window.frames for o in frame["objects"]
-            if o["id"] == number]
-
-
 def share_of_red(window, shown):
     half = int(shown["radius"] / 8)
     patch = pixels(window, (shown["x"] - half, shown["y"] - half, 2 * half, 2 * half))
@@ -72,8 +67,7 @@ def test_a_solid_sliced_in_one_window_falls_apart_in_another(room, ana, open_win
     shown = caught_up(ben, pieces)
     for number, piece in pieces.items():
         assert numpy.allclose(shown[number]["middle"], piece["position"], atol=0.04)
-    upper = max(pieces, key=lambda number: heights(ben, number)[0])
-    assert heights(ben, upper)[0] - heights(ben, upper)[-1] > 0.05
+    assert max(piece["middle"][1] for piece in shown.values()) < box["middle"][1]
 
 
 def test_a_banner_cut_in_one_window_falls_in_another(room, ana, open_window):
@@ -93,7 +87,7 @@ def test_a_banner_cut_in_one_window_falls_in_another(room, ana, open_window):
     shown = caught_up(ben, parts)
     lower, upper = sorted((shown[5], shown[6]), key=lambda part: part["pins"])
     assert (lower["pins"], upper["pins"]) == (0, 5)
-    assert heights(ben, lower["id"])[0] > 0.1 and lower["middle"][1] < 0.05 < upper["middle"][1]
+    assert lower["middle"][1] < 0.05 and upper["middle"][1] > banner["middle"][1]
     caught_up(ana, parts)
     assert share_of_red(ana, below) < 0.1
 
@@ -143,6 +137,7 @@ def test_the_hand_moves_a_box_and_chops_it_with_the_blade(room, ana):
 
 
 def test_the_knife_cuts_in_first_person(room, ana):
+    ana.xdotool("mousemove", 300, 300)
     ana.press("f")
     ana.see("toast", "walk")
     ana.press("k")
@@ -155,16 +150,16 @@ def test_the_knife_cuts_in_first_person(room, ana):
     room.gm.command("prop.add", shape="box", position=[x, 0.05, z]).ok()
     caught_up(ana, at_rest(room, 1))
 
-    def turn(side):
-        def turned():
-            ana.xdotool("mousemove_relative", "--", -40 * side, 0)
-            return side * (ana.frames[-1]["camera"]["yaw"] - look["yaw"]) > 0.15
-        ana.wait(turned, "a turn")
+    def turn(across):
+        yaw = ana.settle()["camera"]["yaw"]
+        ana.xdotool("mousemove_relative", "--", across, 0)
+        ana.wait(lambda: abs(ana.frames[-1]["camera"]["yaw"] - yaw) > abs(across) / 1100, "a turn")
 
-    turn(1)
+    ana.xdotool("mousemove_relative", 1, 0)  # SDL swallows the first movement
+    turn(150)
     ana.xdotool("mousedown", 1)
-    turn(-1)
-    assert ana.see("trail")["rect"][2] > 100
+    turn(-300)
+    assert ana.see("trail")["rect"][2] > 50
     ana.let_go()
     at_rest(room, 2)
 

@@ -4,7 +4,7 @@
 
 static void choose(Tools *tools, Desk *desk, Tool tool) {
     static const char *const hints[TOOL_COUNT] = {
-        [TOOL_KNIFE] = "Swipe right across something to cut it. The right button turns the view",
+        [TOOL_KNIFE] = "Swipe all the way across something to cut it",
         [TOOL_ERASER] = "Rub holes in cloth, or click a solid to remove it",
         [TOOL_PIN] = "Click cloth to pin it where it is, or a pin to free it",
     };
@@ -18,7 +18,8 @@ static void choose(Tools *tools, Desk *desk, Tool tool) {
 void toolbox_pass(Tools *tools, Desk *desk, Rect *stage) {
     static const Button buttons[TOOL_COUNT + 1] = {
         [TOOL_HAND] = {"hand", .icon = ICON_HAND, "Hand: drag and throw  (E)", .hotkey = SDLK_e},
-        [TOOL_KNIFE] = {"knife", .icon = ICON_KNIFE, "Knife  (K)", .hotkey = SDLK_k},
+        [TOOL_KNIFE] = {"knife", .icon = ICON_KNIFE, "Knife  (K). The right button turns the view",
+                        .hotkey = SDLK_k},
         [TOOL_ERASER] = {"eraser", .icon = ICON_ERASER, "Eraser  (X)", .hotkey = SDLK_x},
         [TOOL_PIN] = {"pin", .icon = ICON_PIN, "Pin  (N)", .hotkey = SDLK_n},
         [TOOL_COUNT] = {"props", .icon = ICON_BOX, "Put something on the table  (B)",

@@ -16,7 +16,8 @@ typedef struct {
     bool flying;        /* on the table: thrown, and its roll has yet to land */
     bool placed;        /* a pose has come */
     const char *cocked; /* NULL, or why it will be thrown again: "cocked" or "blank" */
-    bool read;          /* its roll has landed, and `outcome` holds */
+    double cocked_at;
+    bool read; /* its roll has landed, and `outcome` holds */
     Outcome outcome;
 } Body;
 

@@ -9,6 +9,8 @@
 #include "link_use.h"
 
 #define REVEAL_SECONDS 0.3
+#define COCKED_SECONDS 2.0 /* a die on the table that is still there by then has been given up on  \
+                            */
 #define DEPARTED_COLOR 0x9AA0AC
 
 void scene_init(Scene *scene) {
@@ -307,8 +309,10 @@ static void play_object(Scene *scene, const cJSON *message) {
 
 static void play_cocked(Scene *scene, const cJSON *message) {
     Body *body = bodies_find(&scene->bodies, (uint32_t)json_get_integer(message, "id", 0));
-    if (body)
-        body->cocked = json_text_is(message, "reason", "blank") ? "blank" : "cocked";
+    if (!body)
+        return;
+    body->cocked = json_text_is(message, "reason", "blank") ? "blank" : "cocked";
+    body->cocked_at = scene->now;
 }
 
 static void play_removed(Scene *scene, const cJSON *message) {
@@ -344,12 +348,13 @@ static void play(Scene *scene, const cJSON *message) {
             players[i].play(scene, message);
 }
 
-/* A die on the table that is turned over no longer shows what was read. */
-static void follow(Scene *scene, Body *body) {
+/* A die on the table that is turned over no longer shows what was read. True while its marks are
+ * still to change by themselves. */
+static bool follow(Scene *scene, Body *body) {
     const Object *object = body->tray == NO_TRAY ? objects_find(&scene->objects, body->id) : NULL;
     if (!object) {
         body->placed |= playout_pose(scene->playout, body->id, &body->pose);
-        return;
+        return false;
     }
     const DieShape *shape = &scene->dice.shapes[body->kind];
     if (body->read && body->placed && scene->table.landed_at < scene->now)
@@ -357,6 +362,9 @@ static void follow(Scene *scene, Body *body) {
             die_top_face(shape, body->pose.rotation) == die_top_face(shape, object->pose.rotation);
     body->pose = object->pose;
     body->placed = true;
+    if (scene->now > body->cocked_at + COCKED_SECONDS)
+        body->cocked = NULL;
+    return body->cocked;
 }
 
 bool scene_advance(Scene *scene, double now) {
@@ -373,7 +381,7 @@ bool scene_advance(Scene *scene, double now) {
         add_cue(scene, (Cue){news == NEWS_YOU_WON ? CUE_CHIME : CUE_TURN, INFINITY});
     objects_follow(&scene->objects, scene->playout);
     for (size_t i = 0; i < scene->bodies.count; i++)
-        follow(scene, &scene->bodies.items[i]);
+        busy |= follow(scene, &scene->bodies.items[i]);
     for (int tray = NO_TRAY; tray < TRAY_COUNT; tray++)
         busy |= scene_tray(scene, tray)->landed && scene_reveal(scene, tray) < 1;
     return busy || playout_busy(scene->playout);

@@ -100,6 +100,17 @@ TEST(a_table_roll_is_read_when_it_lands_and_no_longer_once_its_die_is_turned_ove
     assert_false(die->read);
 }
 
+TEST(a_die_that_its_roll_gave_up_on_loses_its_cocked_mark) {
+    Scene *scene = *state;
+    add(scene, 7, "'shape':'d6','die':{'sides':6,'rolled':true}", SQUARE);
+    TELL(scene, NOTICE_MESSAGE, "{'type':'body.cocked','id':7}");
+    let_time_pass(scene);
+    assert_non_null(bodies_find(&scene->bodies, 7)->cocked);
+    let_time_pass(scene);
+    let_time_pass(scene);
+    assert_null(bodies_find(&scene->bodies, 7)->cocked);
+}
+
 TEST(the_camera_goes_to_something_new_but_not_to_pieces_or_away_from_a_tool_in_use) {
     Scene *scene = *state;
     Rig rig;
@@ -196,6 +207,8 @@ int main(void) {
         cmocka_unit_test_setup_teardown(
             a_table_roll_is_read_when_it_lands_and_no_longer_once_its_die_is_turned_over, set_up,
             tear_down),
+        cmocka_unit_test_setup_teardown(a_die_that_its_roll_gave_up_on_loses_its_cocked_mark,
+                                        set_up, tear_down),
         cmocka_unit_test_setup_teardown(
             the_camera_goes_to_something_new_but_not_to_pieces_or_away_from_a_tool_in_use, set_up,
             tear_down),
