@@ -28,8 +28,9 @@ for name in "$@"; do
     large-room) DIECAST_BUILD=build/bench /usr/bin/python3 tests/bench/bench_large_room.py ;;
     cloth | cut | notation) "$programs/bench_$name" ;;
     draw) xvfb-run --auto-servernum --server-args='-screen 0 1280x720x24' $programs/bench_draw ;;
+    window) DIECAST_BUILD=build/bench /usr/bin/python3 tests/bench/bench_window.py ;;
     *)
-        echo "./dev bench: the benchmarks are dice, banner, cloth, cut, server, neighbours, large-room, notation and draw" >&2
+        echo "./dev bench: the benchmarks are dice, banner, cloth, cut, server, neighbours, large-room, notation, draw and window" >&2
         exit 2
         ;;
     esac

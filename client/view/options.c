@@ -94,7 +94,7 @@ static bool take_invite(int count, char **words, Options *options, Problem *prob
 }
 
 bool options_parse(int argc, char **argv, Options *options, int *status) {
-    *options = (Options){.width = 1280, .height = 720};
+    *options = (Options){0};
     *status = EXIT_SUCCESS;
     Problem problem;
     bool good = true;

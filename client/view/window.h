@@ -25,7 +25,8 @@ typedef struct {
     double refresh_seconds; /* of its display */
 } Window;
 
-/* Starts SDL. Call window_close even if it fails, and after freeing everything else. */
+/* Starts SDL. A size of 0 suits the display. Call window_close even if it fails, and after freeing
+ * everything else. */
 bool window_open(Window *window, int width, int height, float scale, Problem *problem);
 void window_close(Window *window);
 

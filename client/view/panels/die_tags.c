@@ -80,6 +80,8 @@ static void draw_values(Desk *desk, const Camera *camera) {
         const char *text = *label.text ? label.text : "0";
         Rect tag = tag_above(desk->ui, (Vec2){0}, text);
         taken[count + i] = clearest_side(taken[i], tag, taken, count + i);
+        if (dice[i]->id == desk->hovered) /* it has a fuller tag */
+            continue;
         draw_tag(desk->ui, taken[count + i], "value", text,
                  !dice[i]->read || dice[i]->outcome.kept ? COLOR_TEXT : COLOR_FAINT);
     }
