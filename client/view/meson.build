@@ -10,11 +10,12 @@ executable(
   files(
     'app.c',
     'depiction.c',
+    'desktop_scale.c',
     'main.c',
     'options.c',
     'trace.c',
     'window.c',
   ),
-  dependencies: [panels, sound],
+  dependencies: [panels, sound, dependency('x11')],
   install: true,
 )

@@ -20,7 +20,7 @@ static const char usage[] =
     "  --first-roll NOTATION  roll this on entering a room that has just been made\n"
     "  --dice-model FILE      draw the d6 from a glTF or GLB model\n"
     "  --size WIDTHxHEIGHT    the window's size (1280x720)\n"
-    "  --scale FACTOR         the size of text and panels, from 0.5 to 4 (by the window's size)\n"
+    "  --scale FACTOR         the size of text and panels, from 0.5 to 4 (as the desktop's)\n"
     "  --trace FILE           write what each frame shows, as lines of JSON\n"
     "  --help, --version\n";
 

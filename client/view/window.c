@@ -6,6 +6,7 @@
 #endif
 
 #include "alloc.h"
+#include "desktop_scale.h"
 
 /* The panels fit this many points; a smaller window shrinks them. */
 #define DESIGN_WIDTH 800.0f
@@ -16,25 +17,16 @@
 #define SCALE_STEP 0.25f
 
 #define USUAL_REFRESH_RATE 60
-#define USUAL_DPI 96.0f
 
 #define USUAL_WIDTH 1280
 #define USUAL_HEIGHT 720
 #define MOST_OF_DISPLAY 0.95f
 
-/* Wayland's units grow with the desktop's scale. X11's are pixels, and it tells a DPI instead. */
-static float units_per_point(int display) {
-    float dpi = USUAL_DPI;
-    if (strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0)
-        SDL_GetDisplayDPI(display, NULL, &dpi, NULL);
-    return float_max(floorf(dpi / USUAL_DPI / SCALE_STEP) * SCALE_STEP, 1);
-}
-
-static void choose_size(int *width, int *height) {
+static void choose_size(float scale, int *width, int *height) {
     SDL_Rect room = {.w = USUAL_WIDTH, .h = USUAL_HEIGHT};
     SDL_GetDisplayUsableBounds(0, &room);
-    *width = (int)float_min(USUAL_WIDTH * units_per_point(0), room.w * MOST_OF_DISPLAY);
-    *height = (int)float_min(USUAL_HEIGHT * units_per_point(0), room.h * MOST_OF_DISPLAY);
+    *width = (int)float_min(USUAL_WIDTH * scale, room.w * MOST_OF_DISPLAY);
+    *height = (int)float_min(USUAL_HEIGHT * scale, room.h * MOST_OF_DISPLAY);
 }
 
 static bool create_with(Window *window, int width, int height, int profile, int minor) {
@@ -73,8 +65,9 @@ bool window_open(Window *window, int width, int height, float scale, Problem *pr
         return REFUSE(problem, PROBLEM_UNAVAILABLE,
                       "there is no display to open a window on: check DISPLAY or WAYLAND_DISPLAY, "
                       "or roll in the terminal with diecast-cli");
+    window->desktop_scale = desktop_scale();
     if (!width)
-        choose_size(&width, &height);
+        choose_size(window->desktop_scale, &width, &height);
     if (!create_with(window, width, height, SDL_GL_CONTEXT_PROFILE_CORE, 3) &&
         !create_with(window, width, height, SDL_GL_CONTEXT_PROFILE_ES, 0))
         return REFUSE(problem, PROBLEM_UNAVAILABLE,
@@ -105,16 +98,16 @@ void window_measure(Window *window) {
     SDL_GL_GetDrawableSize(window->sdl, &window->pixel_width, &window->pixel_height);
     const float width = window->pixel_width, height = window->pixel_height;
     const float density = width / units;
-    const int display = SDL_GetWindowDisplayIndex(window->sdl);
     float scale = window->chosen_scale;
     if (scale == 0)
-        scale = float_max(density * units_per_point(display), floorf(height / ROOMY_HEIGHT / SCALE_STEP) * SCALE_STEP);
+        scale = float_max(density * window->desktop_scale,
+                          floorf(height / ROOMY_HEIGHT / SCALE_STEP) * SCALE_STEP);
     window->scale = float_min(scale, float_min(width / DESIGN_WIDTH, height / DESIGN_HEIGHT));
     window->points_per_unit = density / window->scale;
     window->bounds = (Rect){0, 0, width / window->scale, height / window->scale};
 
     SDL_DisplayMode mode = {0};
-    SDL_GetCurrentDisplayMode(display, &mode);
+    SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(window->sdl), &mode);
     window->refresh_seconds =
         1.0 / (mode.refresh_rate > 0 ? mode.refresh_rate : USUAL_REFRESH_RATE);
 }

@@ -13,6 +13,7 @@ typedef struct {
     SDL_Window *sdl;
     SDL_GLContext context;
     float chosen_scale; /* 0 for automatic */
+    float desktop_scale;
     SDL_Cursor *cursors[SDL_NUM_SYSTEM_CURSORS];
     SDL_SystemCursor cursor;
     bool holding_mouse;

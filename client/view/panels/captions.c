@@ -39,7 +39,9 @@ static void draw_names(Desk *desk, const Camera *camera) {
 static void draw_card(Desk *desk, const Card *card, Vec2 above, Rect stage) {
     Ui *ui = desk->ui;
     const float room = stage.w - RESULT_DETAIL_WIDTH / 2 - 4 * MARGIN;
-    Type type = ui_text_width(ui, card->figure, TYPE_DISPLAY) > room ? TYPE_TOTAL : TYPE_DISPLAY;
+    const Type type = ui_text_width(ui, card->figure, TYPE_DISPLAY) <= room ? TYPE_DISPLAY
+                      : ui_text_width(ui, card->figure, TYPE_TOTAL) <= room ? TYPE_TOTAL
+                                                                            : TYPE_HEADING;
     const float figure_width = float_min(ui_text_width(ui, card->figure, type), room);
     const float die_width = card->face ? CONTROL_HEIGHT + GAP : 0;
     const float detail_width =

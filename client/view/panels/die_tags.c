@@ -7,6 +7,7 @@
 #define LEGIBLE_ROOM 9.0f /* points from a face's centre to its edges */
 #define SMALLEST_TAGGED 8.0f
 #define MOST_TAGS 40
+#define RING_SHARE 0.22f /* of a die's box: the ring that marks it lies this far outside */
 
 /* The square of the window that a die fills. */
 static bool die_box(const Scene *scene, const Camera *camera, const Body *body, Rect *box) {
@@ -30,8 +31,6 @@ static bool is_legible(const Scene *scene, const Body *body, Rect box) {
     Vec3 from = shape->vertices[face->corners[0]], to = shape->vertices[face->corners[1]];
     float room = line_distance_to_point((Ray){from, vec3_sub(to, from)},
                                         vec3_scale(face->plane.normal, face->plane.offset));
-    if (body->kind == DIE_D4) /* three numerals share a face, which is seen aslant */
-        room /= 2;
     return room / shape->radius * box.w / 2 >= LEGIBLE_ROOM;
 }
 
@@ -75,7 +74,11 @@ static void draw_values(Desk *desk, const Camera *camera) {
         taken[count] = box;
         dice[count++] = body;
     }
-    for (size_t i = 0; !legible && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
+        taken[count + i] = (Rect){0};
+        /* A d4 always has a tag: its numerals are small, and seen aslant. */
+        if (legible && dice[i]->kind != DIE_D4)
+            continue;
         DieLabel label = top_label(scene, dice[i]);
         const char *text = *label.text ? label.text : "0";
         Rect tag = tag_above(desk->ui, (Vec2){0}, text);
@@ -91,8 +94,9 @@ static void draw_above(Desk *desk, const Camera *camera, const Body *body, const
                        const char *text, Color color) {
     Rect box;
     if (die_box(&desk->scene, camera, body, &box))
-        draw_tag(desk->ui, tag_above(desk->ui, (Vec2){box.x + box.w / 2, box.y}, text), id, text,
-                 color);
+        draw_tag(desk->ui,
+                 tag_above(desk->ui, (Vec2){box.x + box.w / 2, box.y - RING_SHARE * box.h}, text),
+                 id, text, color);
 }
 
 static void draw_hover(Desk *desk, const Camera *camera, const Body *body) {

@@ -11,6 +11,8 @@
 #define MARK_SIZE 13.0f
 #define MOST_LINES 60
 #define MOST_WORKING_LINES 5
+#define MOST_REPEAT_LINES 11
+#define REPEAT_BREAK "; "
 #define MOST_SPANS 128
 
 /* Wraps spans, cut off the top of `area`. */
@@ -36,6 +38,20 @@ static void draw_working(Ui *ui, Rect *area, const char *text) {
     }
     spans[count++] = (Span){text, 0, TYPE_BODY, COLOR_MUTED};
     flow(ui, area, spans, count, MOST_WORKING_LINES);
+}
+
+/* The few repeats of a roll such as 6#4d6kh3 take a line each. */
+static void draw_repeats(Ui *ui, Rect *area, const char *text) {
+    int repeats = 1;
+    for (const char *at = text; (at = strstr(at, REPEAT_BREAK)); at++)
+        repeats++;
+    for (const char *end; repeats <= MOST_REPEAT_LINES && (end = strstr(text, REPEAT_BREAK));
+         text = end + strlen(REPEAT_BREAK)) {
+        char *line = alloc_format("%.*s", (int)(end - text), text);
+        draw_working(ui, area, line);
+        free(line);
+    }
+    draw_working(ui, area, text);
 }
 
 static void draw_mark(Ui *ui, Rect *row, Icon icon, const char *text, Color color,
@@ -137,7 +153,7 @@ static bool roll_card(Desk *desk, const Entry *entry, Rect *area, bool hovered) 
     bool replay = false;
     if (result) {
         if (!entry->in_game)
-            draw_working(ui, &inner, result->working);
+            draw_repeats(ui, &inner, result->working);
         if (*result->warnings)
             ui_text(ui, &inner, result->warnings, TYPE_SMALL, COLOR_ACCENT);
         if (!entry->in_game && (entry->visibility != SHOWN_TO_ALL || entry->revealed))
