@@ -14,10 +14,10 @@ typedef struct {
     float rise;   /* of its middle above the face's origin */
 } Setting;
 
-/* For one character, and for more. */
+/* For one character, and for more. A d6's second is for its 6, whose bar must clear the edge. */
 static const Setting settings[DIE_KIND_COUNT][2] = {
     [DIE_D4] = {{0.0046f, 0.0041f}},
-    [DIE_D6] = {{0.0088f, 0}},
+    [DIE_D6] = {{0.0088f, 0}, {0.0074f, 0}},
     [DIE_D8] = {{0.0062f, 0.0001f}},
     [DIE_D10] = {{0.0060f, 0.0008f}, {0.0048f, 0.0006f}},
     [DIE_D12] = {{0.0062f, 0}, {0.0054f, -0.0001f}},
@@ -53,7 +53,7 @@ static void add_label(Lettering *lettering, DieKind kind, const FaceFrame *frame
                       Vec2 up) {
     size_t first = lettering->count;
     lettering_write(lettering, &label);
-    Setting setting = settings[kind][strlen(label.text) > 1];
+    Setting setting = settings[kind][kind == DIE_D6 ? label.underlined : strlen(label.text) > 1];
     float height = fitted_height(lettering, first, frame, setting);
     for (size_t i = first; i < lettering->count; i++) {
         Stroke *s = &lettering->strokes[i];
