@@ -9,8 +9,7 @@
 #include "link_use.h"
 
 #define REVEAL_SECONDS 0.3
-#define COCKED_SECONDS 2.0 /* a die on the table that is still there by then has been given up on  \
-                            */
+#define COCKED_SECONDS 2.0 /* by then it has been thrown again, or given up on */
 #define DEPARTED_COLOR 0x9AA0AC
 
 void scene_init(Scene *scene) {

@@ -109,7 +109,7 @@ TEST(a_long_history_keeps_only_its_latest_entries) {
     Scene *scene = *state;
     for (int i = 1; i <= 3 * JOURNAL_MOST_ENTRIES; i++)
         TELL(scene, NOTICE_EVENT, "{'type':'chat','seq':%d,'text':'%d'}", i + 2, i);
-    assert_between(scene->journal.count, JOURNAL_MOST_ENTRIES / 2, JOURNAL_MOST_ENTRIES);
+    assert_between(scene->journal.count, JOURNAL_MOST_ENTRIES / 2.0, JOURNAL_MOST_ENTRIES);
     assert_string_equal(scene->journal.entries[scene->journal.count - 1].text, "6000");
 }
 
