@@ -109,6 +109,8 @@ struct Rooms {
     Workers *throwers;
     Workers *simulators;
     Workers *hashers;
+    Workers *signers; /* apart from the throwers, so that a seal never waits for a slice */
+    Lane seals;
     Lane rubbish;
     Outsider outsiders[OUTSIDER_COUNT];
     uint8_t outsider_key[crypto_shorthash_KEYBYTES];

@@ -26,6 +26,7 @@ Rooms *rooms_create(const RoomsDef *def) {
     rooms->throwers = workers_create(&(WorkersDef){"throw", def->thread_count, NULL, def->mailbox});
     rooms->simulators = workers_create(
         &(WorkersDef){"table", def->thread_count + SPARE_TABLE_THREADS, NULL, def->mailbox});
+    rooms->signers = workers_create(&(WorkersDef){"sign", def->thread_count, NULL, def->mailbox});
     rooms->hashers = workers_create(&(WorkersDef){"password", 1, NULL, def->mailbox});
     rooms->guesses = guesses_create();
     crypto_shorthash_keygen(rooms->outsider_key);
@@ -43,6 +44,7 @@ void rooms_destroy(Rooms *rooms) {
     assert(!rooms_are_busy(rooms));
     workers_destroy(rooms->throwers);
     workers_destroy(rooms->simulators);
+    workers_destroy(rooms->signers);
     workers_destroy(rooms->hashers);
     grips_finish(rooms);
     throttle_destroy(rooms->guesses);

@@ -284,8 +284,6 @@ void task_read(Task *task, Query query, Step next) {
 
 static bool run_write(Job *job, void *database) {
     Task *task = task_of(job);
-    if (task->seal)
-        task->seal(task);
     task->stored_bytes = store_put_change(database, task->room->id, &task->change);
     return true;
 }
@@ -317,13 +315,27 @@ static void finish_write(Job *job) {
     task_destroy(task);
 }
 
+static void start_write(Job *job) {
+    *job = (Job){.run = run_write, .done = finish_write};
+    store_write(task_of(job)->rooms->def.store, job);
+}
+
+static bool run_seal(Job *job, void *tool) {
+    (void)tool;
+    task_of(job)->seal(task_of(job));
+    return true;
+}
+
 void task_commit(Task *task) {
     assert(task->room->turn.holder == task);
     task_time(task);
-    task->job = (Job){.run = run_write, .done = finish_write};
+    task->job = (Job){.run = run_seal, .done = start_write};
     task->queued_at = monotonic_seconds();
     join_queue(task, QUEUE_WRITE);
-    store_write(task->rooms->def.store, &task->job);
+    if (task->seal)
+        workers_submit(task->rooms->signers, &task->rooms->seals, &task->job);
+    else
+        start_write(&task->job);
 }
 
 int64_t task_time(Task *task) {

@@ -41,7 +41,7 @@ struct Task {
 
     Change change; /* its `answer` is the reply, whether or not anything is committed */
     bool answers_text;
-    Step seal; /* if set, completes the change on the store's thread, just before it is written */
+    Step seal; /* if set, completes the change on a signer's thread, just before it is written */
     Step committed; /* if set, runs once the change is applied */
     Problem problem;
     const char *needs;
