@@ -52,7 +52,7 @@ static void place_particles(Cloth *cloth, bool lift) {
 }
 
 static Cloth *create(ClothWorld *world, const ClothDef *def) {
-    int count = LANE_GROUPS(def->sheet->particle_count + 1) * LANE_COUNT;
+    int count = (def->sheet->particle_count / WIDE_MAX_COUNT + 1) * WIDE_MAX_COUNT;
     Vec2 cell = def->sheet->weave.cell;
     Cloth *cloth = ALLOC(Cloth, 1);
     *cloth = (Cloth){
@@ -74,6 +74,7 @@ static Cloth *create(ClothWorld *world, const ClothDef *def) {
         .flutter = ALLOC(float, count),
         .near_places = ALLOC(int, count),
         .lookouts = ALLOC(Lookout, count),
+        .near_meshes = ALLOC(uint16_t, count),
         .slots = ALLOC(LayerSlots, count),
         .colours = ALLOC(uint64_t, count),
         .pins = ALLOC(int, count),
@@ -112,7 +113,7 @@ void cloth_destroy(Cloth *cloth) {
     void *arrays[] = {cloth->at,          cloth->before,   cloth->start,     cloth->settled,
                       cloth->normals,     cloth->supports, cloth->lightness, cloth->flutter,
                       cloth->near_places, cloth->lookouts, cloth->slots,     cloth->pins,
-                      cloth->holds,       cloth->ahead,    cloth->colours};
+                      cloth->holds,       cloth->ahead,    cloth->colours, cloth->near_meshes};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     free(cloth);

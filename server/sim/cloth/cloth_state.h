@@ -44,6 +44,7 @@ struct Cloth {
     float *flutter;   /* how the air catches it, from -1 to 1 */
     int *near_places; /* its place in the list being gathered for a hull, if it is there */
     Lookout *lookouts;
+    uint16_t *near_meshes; /* room to list those that are */
     LayerSlots *slots;
     uint64_t *colours; /* of its touches, while they are being coloured */
 

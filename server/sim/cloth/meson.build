@@ -19,7 +19,7 @@ cloth_sources = files(
   'threads.c',
   'touches_solve.c',
 )
-cloth_wide_sources = files('layers_meet.c', 'layers_solve.c', 'threads_solve.c')
+cloth_wide_sources = files('layers_meet.c', 'layers_solve.c', 'table_top.c', 'threads_solve.c')
 cloth_wide = []
 if host_machine.cpu_family() == 'x86_64'
   cloth_wide = static_library('cloth_avx2', cloth_wide_sources, c_args: avx2_args, dependencies: [rigid, mesh])

@@ -138,14 +138,18 @@ static void meet_meshes(Cloth *cloth, int particle) {
 
 void obstacles_stop(Cloth *cloth) {
     int count = cloth->sheet.particle_count;
-    for (int i = 0; i < count; i++)
-        if (cloth->at[i][1] < SKIN && cloth->lightness[i] > 0 && is_on_table(cloth, i))
-            lean_on(cloth, i, point_of(VEC3_UP), cloth->at[i][1] - SKIN);
-    for (int i = 0; cloth->watching && i < count; i++) {
+    WIDE_CHOOSE(table_top_stop)(cloth);
+    if (!cloth->watching)
+        return;
+    /* Listed first, since the processor could not guess which they are. */
+    int near_count = 0;
+    for (int i = 0; i < count; i++) {
         const Lookout *lookout = &cloth->lookouts[i];
         Point strayed = cloth->at[i] - lookout->centre;
         float room = lookout->radius - cloth->mesh_skin;
-        if ((room < 0 || point_dot(strayed, strayed) > room * room) && cloth->lightness[i] > 0)
-            meet_meshes(cloth, i);
+        cloth->near_meshes[near_count] = (uint16_t)i;
+        near_count += (packed_dot(strayed, strayed) > room * fabsf(room)) & (cloth->lightness[i] > 0);
     }
+    for (int i = 0; i < near_count; i++)
+        meet_meshes(cloth, cloth->near_meshes[i]);
 }

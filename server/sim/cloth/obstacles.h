@@ -4,6 +4,7 @@
 
 #include "cloth.h"
 #include "obstacle_tree.h"
+#include "wide_lanes.h"
 
 /* A ball that is known to be empty. A particle stays inside its own, and looks again only as it
  * nears the edge, so it can never pass through a triangle. */
@@ -35,5 +36,6 @@ void obstacles_finish(Obstacles *obstacles);
 
 void obstacles_begin_step(ClothWorld *world);
 
-/* For each substep. */
+/* For each substep; the second includes the first. */
+WIDE_DECLARE(table_top_stop, Cloth *cloth);
 void obstacles_stop(Cloth *cloth);
