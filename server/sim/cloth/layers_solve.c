@@ -1,10 +1,5 @@
 #include "cloth_state.h"
 
-WIDE_INLINE WideVec read_vectors(const float vectors[3][BATCH_TOUCHES], int lane) {
-    return (WideVec){wide_read(&vectors[0][lane]), wide_read(&vectors[1][lane]),
-                     wide_read(&vectors[2][lane])};
-}
-
 /* From the place on the triangle to the particle. */
 WIDE_INLINE WideVec offset_of(const WideVec *points, const Wide *weights) {
     WideVec particle = points[TOUCH_PARTICLE];
@@ -57,7 +52,7 @@ WIDE_INLINE void keep_apart(const LayerBatch *batch, int lane, int now) {
         weights[k] = wide_read(&batch->weights[k][lane]);
     for (int k = 0; k < TOUCH_POINTS; k++)
         before[k] = wide_gather(&batch->places[!now][k][lane], 0).v;
-    WideVec earlier = offset_of(before, weights), normal = read_vectors(batch->normals, lane);
+    WideVec earlier = offset_of(before, weights), normal = wide_read_vectors(batch->normals, lane);
     for (int k = 0; k < TOUCH_POINTS; k++)
         supports[k] = wide_gather(&batch->supports[k][lane], 0).v;
     share_out(batch, lane, supports, normal, weights, shares);

@@ -13,12 +13,20 @@ static int entry_for(int index, int count) {
     return index < count ? index : 0;
 }
 
+static void set_in_head(float vectors[3][WIDE_MAX_COUNT], int index, Vec3 value) {
+    vectors[0][index] = value.x;
+    vectors[1][index] = value.y;
+    vectors[2][index] = value.z;
+}
+
 static void place_vertices(Hull *hull, const Polyhedron *polyhedron, Pose frame) {
     int count = hull->vertex_count;
     hull->vertices = ALLOC(Vec3Lanes, LANE_GROUPS(count));
     for (int i = 0; i < LANE_GROUPS(count) * LANE_COUNT; i++)
         lanes_set(hull->vertices, i,
                   pose_unapply(frame, polyhedron->vertices[entry_for(i, count)]));
+    for (int i = 0; i < WIDE_MAX_COUNT; i++)
+        set_in_head(hull->head.vertices, i, lanes_get(hull->vertices, entry_for(i, count)));
     Vec3 sum = {0};
     for (int i = 0; i < count; i++)
         sum = vec3_add(sum, lanes_get(hull->vertices, i));
@@ -59,6 +67,10 @@ static void place_faces(Hull *hull, const Polyhedron *polyhedron) {
     }
     for (int i = count; i % LANE_COUNT != 0; i++)
         hull->offsets[i / LANE_COUNT][i % LANE_COUNT] = SPARE_OFFSET;
+    for (int i = 0; i < WIDE_MAX_COUNT; i++) {
+        set_in_head(hull->head.normals, i, lanes_get(hull->normals, entry_for(i, count)));
+        hull->head.offsets[i] = i < count ? lanes_at(hull->offsets, i) : SPARE_OFFSET;
+    }
     hull->inner_radius = hull->radius;
     for (int i = 0; i < count; i++)
         hull->inner_radius =

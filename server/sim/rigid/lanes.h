@@ -103,10 +103,12 @@ static inline int lanes_least_index(const Lanes *groups, int group_count) {
     for (int group = 1; group < group_count; group++)
         running = lanes_min(running, groups[group]);
     float least = lanes_least(running);
-    int index = 0;
-    for (int group = group_count - 1; group >= 0; group--) {
-        unsigned equal = lanes_bits(groups[group] == least);
-        index = equal ? group * LANE_COUNT + __builtin_ctz(equal) : index;
+    for (int first = 0; first < group_count; first += 64 / LANE_COUNT) {
+        uint64_t equal = 0;
+        for (int group = first; group < group_count && group < first + 64 / LANE_COUNT; group++)
+            equal |= (uint64_t)lanes_bits(groups[group] == least) << (group - first) * LANE_COUNT;
+        if (equal)
+            return first * LANE_COUNT + __builtin_ctzll(equal);
     }
-    return index;
+    return 0;
 }

@@ -45,16 +45,52 @@ static inline int farthest_face(const Hull *hull, const Hull *other, const Packe
     }
 }
 
+static inline bool is_small(const Hull *hull) {
+    return hull->face_count <= WIDE_MAX_COUNT && hull->vertex_count <= WIDE_MAX_COUNT;
+}
+
+/* The same for two small hulls, where it is quicker to try every face on every vertex. */
+WIDE_INLINE int farthest_small_face(const Hull *hull, const Hull *other,
+                                    const PackedMatrix *to_other, Packed other_position,
+                                    float *best) {
+    const PackedMatrix *m = to_other;
+    Lanes depths[HEAD_GROUPS];
+    for (int lane = 0; lane < WIDE_MAX_COUNT; lane += WIDE_COUNT) {
+        WideVec own = wide_read_vectors(hull->head.normals, lane);
+        WideVec theirs = wide_add(wide_add(wide_scale(wide_spread(m->x), own.x),
+                                           wide_scale(wide_spread(m->y), own.y)),
+                                  wide_scale(wide_spread(m->z), own.z));
+        const float(*vertices)[WIDE_MAX_COUNT] = other->head.vertices;
+        Wide lowest = wide_all(FLT_MAX);
+        for (int i = 0; i < WIDE_MAX_COUNT; i++)
+            lowest = wide_min(lowest, theirs.x * vertices[0][i] + theirs.y * vertices[1][i] +
+                                          theirs.z * vertices[2][i]);
+        Wide height =
+            wide_dot(own, wide_spread(other_position)) - wide_read(&hull->head.offsets[lane]);
+        wide_split(-(height + lowest), &depths[lane / LANE_COUNT]);
+    }
+    float gap = -lanes_least(lanes_min(depths[0], depths[1]));
+    int face = lanes_least_index(depths, HEAD_GROUPS) | -(gap <= *best);
+    *best = float_max(gap, *best);
+    return face;
+}
+
+WIDE_INLINE int best_face(const Hull *hull, const Hull *other, const PackedMatrix *to_other,
+                          const PackedMatrix *from_other, Packed other_position, float *best) {
+    if (is_small(hull) && is_small(other))
+        return farthest_small_face(hull, other, to_other, other_position, best);
+    Packed centre = other_position + packed_apply(from_other, pack(other->centre));
+    return farthest_face(hull, other, to_other, other_position, centre, best);
+}
+
 Axis separation_by_faces(const HullPair *pair) {
     const Hull *a = pair->a, *b = pair->b;
     Packed a_position = -packed_apply(&pair->back, pair->position);
-    Packed a_centre = a_position + packed_apply(&pair->back, pack(a->centre));
-    Packed b_centre = pair->position + packed_apply(&pair->rotation, pack(b->centre));
     float gap_a = -FLT_MAX / 2;
-    int face_a = farthest_face(a, b, &pair->back, pair->position, b_centre, &gap_a);
+    int face_a = best_face(a, b, &pair->back, &pair->rotation, pair->position, &gap_a);
     /* The slop keeps the choice steady when two faces lie together. */
     float gap_b = gap_a + OVERLAP_SLOP / 2;
-    int face_b = farthest_face(b, a, &pair->rotation, a_position, a_centre, &gap_b);
+    int face_b = best_face(b, a, &pair->rotation, &pair->back, a_position, &gap_b);
     if (face_b < 0)
         return (Axis){packed_get(a->normals, face_a), gap_a, .face_a = face_a};
     return (Axis){-packed_apply(&pair->rotation, packed_get(b->normals, face_b)), gap_b,

@@ -115,6 +115,23 @@ WIDE_INLINE void wide_store(float *floats, Wide value) {
     *(LooseWide *)floats = value;
 }
 
+WIDE_INLINE WideVec wide_read_vectors(const float vectors[3][WIDE_MAX_COUNT], int lane) {
+    return (WideVec){wide_read(&vectors[0][lane]), wide_read(&vectors[1][lane]),
+                     wide_read(&vectors[2][lane])};
+}
+
+/* One vector in every lane. */
+WIDE_INLINE WideVec wide_spread(Packed v) {
+    return (WideVec){wide_all(v[0]), wide_all(v[1]), wide_all(v[2])};
+}
+
+WIDE_INLINE void wide_split(Wide a, Lanes *groups) {
+    groups[0] = __builtin_shufflevector(a, a, 0, 1, 2, 3);
+#ifdef __AVX2__
+    groups[1] = __builtin_shufflevector(a, a, 4, 5, 6, 7);
+#endif
+}
+
 WIDE_INLINE Wide wide_abs(Wide a) {
     return (Wide)((WideMask)a & INT32_MAX);
 }
