@@ -41,12 +41,11 @@ static void place_particles(Cloth *cloth, bool lift) {
     Sheet *sheet = &cloth->sheet;
     for (int i = 0; i < sheet->particle_count; i++) {
         Particle *particle = &sheet->particles[i];
-        if (lift && particle->position.y < SKIN &&
-            is_over_table(cloth, point_of(particle->position)))
+        if (lift && particle->position.y < SKIN && is_over_table(cloth, pack(particle->position)))
             particle->position.y = SKIN;
         cloth->at[i] = cloth->start[i] = cloth->ahead[i] = cloth->settled[i] =
-            point_of(particle->position);
-        cloth->before[i] = cloth->at[i] - point_of(particle->velocity) * SUBSTEP_SECONDS;
+            pack(particle->position);
+        cloth->before[i] = cloth->at[i] - pack(particle->velocity) * SUBSTEP_SECONDS;
         cloth->flutter[i] = flutter_at(particle->rest);
     }
 }
@@ -63,13 +62,13 @@ static Cloth *create(ClothWorld *world, const ClothDef *def) {
         .passes_through_itself = def->passes_through_itself,
         .thickness = float_min(THICKNESS_SHARE * float_min(cell.x, cell.y), MAX_THICKNESS),
         .mesh_skin = float_clamp(MESH_SKIN_SHARE * float_max(cell.x, cell.y), SKIN, MAX_MESH_SKIN),
-        .at = ALLOC(Point, count),
-        .before = ALLOC(Point, count),
-        .start = ALLOC(Point, count),
-        .ahead = ALLOC(Point, count),
-        .settled = ALLOC(Point, count),
-        .normals = ALLOC(Point, count),
-        .supports = ALLOC(Point, count),
+        .at = ALLOC(Packed, count),
+        .before = ALLOC(Packed, count),
+        .start = ALLOC(Packed, count),
+        .ahead = ALLOC(Packed, count),
+        .settled = ALLOC(Packed, count),
+        .normals = ALLOC(Packed, count),
+        .supports = ALLOC(Packed, count),
         .lightness = ALLOC(float, count),
         .flutter = ALLOC(float, count),
         .near_places = ALLOC(int, count),
@@ -113,7 +112,7 @@ void cloth_destroy(Cloth *cloth) {
     void *arrays[] = {cloth->at,          cloth->before,   cloth->start,     cloth->settled,
                       cloth->normals,     cloth->supports, cloth->lightness, cloth->flutter,
                       cloth->near_places, cloth->lookouts, cloth->slots,     cloth->pins,
-                      cloth->holds,       cloth->ahead,    cloth->colours, cloth->near_meshes};
+                      cloth->holds,       cloth->ahead,    cloth->colours,   cloth->near_meshes};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     free(cloth);
@@ -171,8 +170,8 @@ static int halve_pins(Cloth *cloth) {
     Box spread = BOX_EMPTY;
     for (int i = 0; i < cloth->pin_count; i++)
         spread = box_with(
-            spread, (Point){particles[cloth->pins[i]].rest.x, particles[cloth->pins[i]].rest.y});
-    Point size = spread.high - spread.low, middle = (spread.low + spread.high) / 2;
+            spread, (Packed){particles[cloth->pins[i]].rest.x, particles[cloth->pins[i]].rest.y});
+    Packed size = spread.high - spread.low, middle = (spread.low + spread.high) / 2;
     int first = 0;
     for (int i = 0; i < cloth->pin_count; i++) {
         int pin = cloth->pins[i];
@@ -241,8 +240,8 @@ void cloth_hold(Cloth *cloth, uint32_t hand, int particle, Vec3 point) {
     Hold *hold = find_hold(cloth, hand);
     if (hold->particle != particle)
         change_rigging(cloth);
-    float way = point_length(point_of(point) - cloth->at[particle]);
-    *hold = (Hold){hand, particle, point_of(point),
+    float way = packed_length(pack(point) - cloth->at[particle]);
+    *hold = (Hold){hand, particle, pack(point),
                    float_max(way / (HAND_STEPS - 0.5f), HAND_SPEED * STEP_SECONDS)};
     cloth->calm = 0;
 }

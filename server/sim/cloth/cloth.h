@@ -14,6 +14,7 @@ typedef struct Cloth Cloth;
 typedef struct {
     World *rigid; /* must outlive it */
     Vec2 reach;   /* the table's top, y = 0, goes this far from the origin in X and Z */
+    Vectors vectors;
 } ClothWorldDef;
 
 ClothWorld *cloth_world_create(const ClothWorldDef *def);

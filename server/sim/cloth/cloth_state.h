@@ -18,9 +18,9 @@
 typedef struct {
     uint32_t hand;
     int particle;
-    Point target;
-    float stride;  /* how far it goes in a step, m */
-    Point arrival; /* where this step leaves it */
+    Packed target;
+    float stride;   /* how far it goes in a step, m */
+    Packed arrival; /* where this step leaves it */
 } Hold;
 
 struct Cloth {
@@ -34,12 +34,12 @@ struct Cloth {
     float mesh_skin; /* and from meshes */
 
     /* For each particle, and a spare one, in whole groups. Its velocity is `at` less `before`. */
-    Point *at, *before;
-    Point *start;     /* of this step */
-    Point *ahead;     /* where its velocity would take it in the next */
-    Point *settled;   /* where it was when `calm` began to count */
-    Point *normals;   /* not of unit length */
-    Point *supports;  /* the normal of something firm that it touches in this substep, or zero */
+    Packed *at, *before;
+    Packed *start;    /* of this step */
+    Packed *ahead;    /* where its velocity would take it in the next */
+    Packed *settled;  /* where it was when `calm` began to count */
+    Packed *normals;  /* not of unit length */
+    Packed *supports; /* the normal of something firm that it touches in this substep, or zero */
     float *lightness; /* inverse mass; 0 under a pin or a hand */
     float *flutter;   /* how the air catches it, from -1 to 1 */
     int *near_places; /* its place in the list being gathered for a hull, if it is there */
@@ -82,7 +82,7 @@ void cloth_destroy(Cloth *cloth);
 
 void cloth_world_wake_within(ClothWorld *world, Box box);
 
-static inline bool is_over_table(const Cloth *cloth, Point point) {
+static inline bool is_over_table(const Cloth *cloth, Packed point) {
     Vec2 reach = cloth->world->def.reach;
     return fabsf(point[0]) <= reach.x && fabsf(point[2]) <= reach.y;
 }
@@ -94,9 +94,10 @@ static inline bool is_on_table(const Cloth *cloth, int particle) {
 
 /* A particle that is pushed against something firm does not give way, however light it is. That is
  * what lets a heavy thing lie on a cloth. */
-static inline float give_along(const Cloth *cloth, int particle, Point direction) {
-    return point_dot(cloth->supports[particle], direction) < -FIRM_DOT ? 0
-                                                                       : cloth->lightness[particle];
+static inline float give_along(const Cloth *cloth, int particle, Packed direction) {
+    return packed_dot(cloth->supports[particle], direction) < -FIRM_DOT
+               ? 0
+               : cloth->lightness[particle];
 }
 
 /* How far two things must part in a substep that began with this gap; negative if they may close.
@@ -106,13 +107,13 @@ static inline float parting_for(float gap) {
 }
 
 /* What to add to a substep's `motion`, which leaves `gap` (negative), to stop and rub. */
-static inline Point stop_and_rub(Point normal, float gap, Point motion, float friction) {
-    float parting = point_dot(motion, normal);
+static inline Packed stop_and_rub(Packed normal, float gap, Packed motion, float friction) {
+    float parting = packed_dot(motion, normal);
     float press = parting_for(gap - parting) - parting;
     if (press <= 0)
-        return (Point){0};
-    Point slip = motion - normal * parting;
-    float square = point_dot(slip, slip), most = friction * press;
+        return (Packed){0};
+    Packed slip = motion - normal * parting;
+    float square = packed_dot(slip, slip), most = friction * press;
     return normal * press - (square > most * most ? slip * (most / sqrtf(square)) : slip);
 }
 

@@ -82,13 +82,14 @@ static float meet_air(Cloth *cloth) {
     float kept = 1 / (1 + (DAMPING + SETTLING_DAMPING * settling) * STEP_SECONDS);
     Lanes fastest = {0};
     for (int i = 0; i < cloth->sheet.particle_count; i += LANE_COUNT) {
-        Point *at = &cloth->at[i], *before = &cloth->before[i], *normals = &cloth->normals[i];
-        Point moves[] = {at[0] - before[0], at[1] - before[1], at[2] - before[2],
-                         at[3] - before[3]};
-        Vec3Lanes move = points_across(moves[0], moves[1], moves[2], moves[3]);
-        Vec3Lanes normal = points_across(normals[0], normals[1], normals[2], normals[3]);
-        Lanes unit = 1 / lanes_sqrt(across_dot(normal, normal) + FLT_MIN);
-        Lanes length = lanes_sqrt(across_dot(move, move)), facing = across_dot(move, normal) * unit;
+        Packed *at = &cloth->at[i], *before = &cloth->before[i], *normals = &cloth->normals[i];
+        Packed moves[] = {at[0] - before[0], at[1] - before[1], at[2] - before[2],
+                          at[3] - before[3]};
+        Vec3Lanes move = packed_side_by_side(moves[0], moves[1], moves[2], moves[3]);
+        Vec3Lanes normal = packed_side_by_side(normals[0], normals[1], normals[2], normals[3]);
+        Lanes unit = 1 / lanes_sqrt(vectors_dot(normal, normal) + FLT_MIN);
+        Lanes length = lanes_sqrt(vectors_dot(move, move)),
+              facing = vectors_dot(move, normal) * unit;
         Lanes drag = (FACE_DAMPING + FORM_DRAG / SUBSTEP_SECONDS * length) * STEP_SECONDS;
         Lanes flutter;
         memcpy(&flutter, &cloth->flutter[i], sizeof flutter);
@@ -107,13 +108,13 @@ static float meet_air(Cloth *cloth) {
 static void begin_step(Cloth *cloth) {
     if (cloth->stale)
         cloth_rig(cloth);
-    memcpy(cloth->start, cloth->at, cloth->sheet.particle_count * sizeof(Point));
+    memcpy(cloth->start, cloth->at, cloth->sheet.particle_count * sizeof(Packed));
     cloth->speed = meet_air(cloth);
     cloth->travel = cloth->speed * STEP_SECONDS;
     for (size_t i = 0; i < cloth->hold_count; i++) {
         Hold *hold = &cloth->holds[i];
-        Point from = cloth->at[hold->particle], way = hold->target - from;
-        float length = point_length(way), most = hold->stride;
+        Packed from = cloth->at[hold->particle], way = hold->target - from;
+        float length = packed_length(way), most = hold->stride;
         hold->arrival = length > most ? from + way * (most / length) : hold->target;
         cloth->travel = float_max(cloth->travel, WHIP * float_min(length, most));
     }
@@ -121,8 +122,8 @@ static void begin_step(Cloth *cloth) {
 
 static void advance(Cloth *cloth, int substep) {
     int count = cloth->sheet.particle_count;
-    Point *at = cloth->before, *before = cloth->at;
-    Point fall = {0, -GRAVITY * SUBSTEP_SECONDS * SUBSTEP_SECONDS, 0};
+    Packed *at = cloth->before, *before = cloth->at;
+    Packed fall = {0, -GRAVITY * SUBSTEP_SECONDS * SUBSTEP_SECONDS, 0};
     for (int i = 0; i < count; i++)
         at[i] = before[i] + ((before[i] - at[i]) + fall);
     cloth->at = at;
@@ -137,8 +138,9 @@ static void advance(Cloth *cloth, int substep) {
 
     for (int set = 0; set < TETHER_SETS; set++)
         tethers_pull(cloth->tethers[set], at);
-    WIDE_CHOOSE(threads_pull)(&cloth->threads, &cloth->loom, at, substep);
-    memset(cloth->supports, 0, count * sizeof(Point));
+    WIDE_CHOOSE(threads_pull, cloth->world->def.vectors)
+    (&cloth->threads, &cloth->loom, at, substep);
+    memset(cloth->supports, 0, count * sizeof(Packed));
     obstacles_stop(cloth);
 }
 
@@ -146,7 +148,7 @@ static void count_calm(Cloth *cloth) {
     int count = cloth->sheet.particle_count;
     Lanes strayed = {0};
     for (int i = 0; i < count; i++) {
-        Point move = cloth->at[i] - cloth->settled[i];
+        Packed move = cloth->at[i] - cloth->settled[i];
         strayed = lanes_max(move * move, strayed);
     }
     cloth->unprovoked = cloth->calm > 0 ? cloth->unprovoked + 1 : 0;
@@ -157,16 +159,16 @@ static void count_calm(Cloth *cloth) {
         return;
     }
     cloth->calm = 1;
-    memcpy(cloth->settled, cloth->at, count * sizeof(Point));
+    memcpy(cloth->settled, cloth->at, count * sizeof(Packed));
 }
 
 /* Brings its sheet up to date, and leaves it still if it has fallen asleep. */
 static void end_step(Cloth *cloth) {
     int count = cloth->sheet.particle_count;
     if (!cloth_is_awake(cloth)) {
-        memcpy(cloth->before, cloth->at, count * sizeof(Point));
-        memcpy(cloth->start, cloth->at, count * sizeof(Point));
-        memcpy(cloth->ahead, cloth->at, count * sizeof(Point));
+        memcpy(cloth->before, cloth->at, count * sizeof(Packed));
+        memcpy(cloth->start, cloth->at, count * sizeof(Packed));
+        memcpy(cloth->ahead, cloth->at, count * sizeof(Packed));
         patches_halt(&cloth->patches);
         layers_forget(&cloth->world->layers, cloth);
         cloth->speed = cloth->travel = 0;
@@ -174,8 +176,8 @@ static void end_step(Cloth *cloth) {
     }
     for (int i = 0; i < count; i++) {
         Particle *particle = &cloth->sheet.particles[i];
-        particle->position = point_vec3(cloth->at[i]);
-        particle->velocity = point_vec3((cloth->at[i] - cloth->before[i]) * (1 / SUBSTEP_SECONDS));
+        particle->position = unpack(cloth->at[i]);
+        particle->velocity = unpack((cloth->at[i] - cloth->before[i]) * (1 / SUBSTEP_SECONDS));
     }
 }
 
@@ -193,7 +195,8 @@ static void for_each_stepping(ClothWorld *world, void (*visit)(Cloth *cloth)) {
 }
 
 static void survey(Cloth *cloth) {
-    WIDE_CHOOSE(threads_damp)(&cloth->threads, &cloth->loom, cloth->at, cloth->before);
+    WIDE_CHOOSE(threads_damp, cloth->world->def.vectors)
+    (&cloth->threads, &cloth->loom, cloth->at, cloth->before);
     for (int i = 0; i < cloth->sheet.particle_count; i++)
         cloth->ahead[i] = cloth->at[i] + (cloth->at[i] - cloth->before[i]) * SUBSTEPS;
     patches_survey(&cloth->patches, &cloth->sheet, cloth->start, cloth->at, cloth->ahead,
@@ -223,7 +226,7 @@ void cloth_world_step(ClothWorld *world) {
         for (size_t i = 0; i < world->stepping_count; i++)
             advance(world->stepping[i], substep);
         guests_meet(&world->guests, substep, true);
-        WIDE_CHOOSE(layers_keep_apart)(&world->layers, substep);
+        WIDE_CHOOSE(layers_keep_apart, world->def.vectors)(&world->layers, substep);
         guests_meet(&world->guests, substep, false);
     }
     for_each_stepping(world, obstacles_stop);

@@ -189,8 +189,8 @@ static void sweep_aside(Reaches *all, const Reach *reach, Stride stride) {
                  SWEEP_LEVER *
                      speed_of(stride.shift, vec3_length(reach->hull->centre) + reach->hull->radius);
     for (NearParticle *near = first; near < end; near++) {
-        Point *at = &cloth->at[near->particle], *before = &cloth->before[near->particle];
-        float moved = point_length(*at - *before);
+        Packed *at = &cloth->at[near->particle], *before = &cloth->before[near->particle];
+        float moved = packed_length(*at - *before);
         if (moved > most)
             *at = *before + (*at - *before) * (most / moved);
         *before = *at - near->motion;

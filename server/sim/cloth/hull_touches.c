@@ -16,8 +16,8 @@
 /* Faces that nearly oppose each other give an edge between them no way out. */
 #define LEAST_EDGE_NORMAL 0.02f
 
-static inline Vec3 own_place(const Placing *placing, Point point) {
-    return mat3_unapply(&placing->axes, vec3_sub(point_vec3(point), placing->position));
+static inline Vec3 own_place(const Placing *placing, Packed point) {
+    return mat3_unapply(&placing->axes, vec3_sub(unpack(point), placing->position));
 }
 
 static inline Sighting sight(const Hull *hull, Vec3 place) {
@@ -86,10 +86,10 @@ static void gather_patch(Reaches *all, const Reach *reach, const Patch *patch,
 /* The box that holds a hull, grown by `margin`. */
 static Box box_of(const Hull *hull, const Placing *placing, float margin) {
     Mat3 rows = mat3_transpose(&placing->axes);
-    Point low = {hull_lowest(hull, rows.x), hull_lowest(hull, rows.y), hull_lowest(hull, rows.z)};
-    Point high = {-hull_lowest(hull, vec3_negate(rows.x)), -hull_lowest(hull, vec3_negate(rows.y)),
-                  -hull_lowest(hull, vec3_negate(rows.z))};
-    Point centre = point_of(placing->position);
+    Packed low = {hull_lowest(hull, rows.x), hull_lowest(hull, rows.y), hull_lowest(hull, rows.z)};
+    Packed high = {-hull_lowest(hull, vec3_negate(rows.x)), -hull_lowest(hull, vec3_negate(rows.y)),
+                   -hull_lowest(hull, vec3_negate(rows.z))};
+    Packed centre = pack(placing->position);
     return box_grown((Box){centre + low, centre + high}, margin);
 }
 
@@ -224,7 +224,7 @@ static void touch_corners(const Meeting *meeting, const NearParticle *const near
     if (vec3_dot(faced, vec3_sub(was[0], hull->centre)) < 0)
         normal = vec3_negate(normal);
     for (int group = 0; group < LANE_GROUPS(hull->vertex_count); group++) {
-        Vec3Lanes offsets = across_sub(hull->vertices[group], point_across(point_of(a)));
+        Vec3Lanes offsets = vectors_sub(hull->vertices[group], packed_spread(pack(a)));
         Lanes u = lanes_dot(&offsets, to_u), v = lanes_dot(&offsets, to_v);
         LaneMask over = (lanes_dot(&offsets, normal) > -(meeting->skin + TOUCH_GAP)) &
                         (u >= -CORNER_OVERLAP) & (v >= -CORNER_OVERLAP) &

@@ -2,8 +2,8 @@
  * edges, and the part's corners on its triangles. So nothing slips between particles. */
 #pragma once
 
+#include "box.h"
 #include "cloth.h"
-#include "point.h"
 
 /* A place in a hull's coordinates, and the face that it is furthest in front of. */
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     int particle;
     Sighting now;
-    Point motion; /* kept here while the cloth is moved without speed */
+    Packed motion; /* kept here while the cloth is moved without speed */
 } NearParticle;
 
 typedef struct {

@@ -60,9 +60,9 @@ void layers_finish(Layers *layers) {
 }
 
 /* From the place on the triangle to the particle. */
-static inline Point offset_of(const LayerTouch *touch, const Point *own, const Point *others) {
+static inline Packed offset_of(const LayerTouch *touch, const Packed *own, const Packed *others) {
     const uint16_t *corners = touch->triangle.corners;
-    Point particle = own[touch->particle];
+    Packed particle = own[touch->particle];
     return (particle - others[corners[0]]) * touch->weights[0] +
            (particle - others[corners[1]]) * touch->weights[1] +
            (particle - others[corners[2]]) * touch->weights[2];
@@ -75,14 +75,14 @@ static void ready(LayerTouch *touch) {
         touch->normal = -touch->normal;
         touch->crossed_steps = 0;
     }
-    const Point *at = touch->other->at;
+    const Packed *at = touch->other->at;
     const uint16_t *corners = touch->triangle.corners;
-    Point area = point_cross(at[corners[1]] - at[corners[0]], at[corners[2]] - at[corners[0]]);
-    Point normal = area * touch->side + touch->normal * point_length(area);
-    float length = point_length(normal);
+    Packed area = packed_cross(at[corners[1]] - at[corners[0]], at[corners[2]] - at[corners[0]]);
+    Packed normal = area * touch->side + touch->normal * packed_length(area);
+    float length = packed_length(normal);
     if (length > 0)
         touch->normal = normal / length;
-    bool crossed = point_dot(offset_of(touch, touch->cloth->at, at), touch->normal) < 0;
+    bool crossed = packed_dot(offset_of(touch, touch->cloth->at, at), touch->normal) < 0;
     touch->crossed_steps = crossed ? touch->crossed_steps + 1 : 0;
 }
 
@@ -96,7 +96,7 @@ static inline const LayerTouch *find_alike(const LayerTouch *touch, const LayerT
         if ((each->other == touch->other) &
             (fabsf(each->rest.x - touch->rest.x) < ALIKE_CELLS * cell.x) &
             (fabsf(each->rest.y - touch->rest.y) < ALIKE_CELLS * cell.y) &
-            (point_dot(each->normal, touch->normal) * each->side * touch->side > 0))
+            (packed_dot(each->normal, touch->normal) * each->side * touch->side > 0))
             return each;
     }
     return NULL;
@@ -105,7 +105,7 @@ static inline const LayerTouch *find_alike(const LayerTouch *touch, const LayerT
 /* Of the layers on one side of a particle, the lowest counts: the nearest, or the first crossed. */
 static void keep_if_lowest(const LayerTouch *touch, LayerTouches *list) {
     int *slots = slots_of(touch)->now;
-    bool first = !slots[0] || point_dot(list->touches[slots[0] - 1].normal, touch->normal) > 0;
+    bool first = !slots[0] || packed_dot(list->touches[slots[0] - 1].normal, touch->normal) > 0;
     int *slot = &slots[first ? 0 : 1];
     if (!*slot) {
         APPEND(list->touches, list->count, list->capacity, *touch);
@@ -118,7 +118,7 @@ static void keep_if_lowest(const LayerTouch *touch, LayerTouches *list) {
 void layers_record(LayerTouch *touch, float side_height) {
     const Sheet *own = &touch->cloth->sheet, *other = &touch->other->sheet;
     Layers *layers = &touch->cloth->world->layers;
-    if (point_dot(touch->normal, touch->normal) < 0.5f)
+    if (packed_dot(touch->normal, touch->normal) < 0.5f)
         return; /* crushed flat */
     /* Of two that were laid in the same place, the later goes on top. */
     if (side_height == 0)

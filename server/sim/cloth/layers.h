@@ -7,7 +7,7 @@
 #include "patches.h"
 
 typedef struct {
-    Point normal;  /* from the triangle to the particle's side of it */
+    Packed normal; /* from the triangle to the particle's side of it */
     Lanes weights; /* of the triangle's corners */
     Cloth *cloth, *other;
     uint16_t particle;
@@ -42,13 +42,13 @@ typedef struct {
 typedef struct {
     _Alignas(Lanes) float normals[3][BATCH_TOUCHES];
     float weights[3][BATCH_TOUCHES], thicknesses[BATCH_TOUCHES];
-    float gives[TOUCH_POINTS][BATCH_TOUCHES];      /* inverse mass, times weight */
-    Point *places[2][TOUCH_POINTS][BATCH_TOUCHES]; /* in even substeps, and in odd */
-    Point *supports[TOUCH_POINTS][BATCH_TOUCHES];
+    float gives[TOUCH_POINTS][BATCH_TOUCHES];       /* inverse mass, times weight */
+    Packed *places[2][TOUCH_POINTS][BATCH_TOUCHES]; /* in even substeps, and in odd */
+    Packed *supports[TOUCH_POINTS][BATCH_TOUCHES];
 } LayerBatch;
 
 typedef struct {
-    Point nowhere; /* for a batch's spare lanes */
+    Packed nowhere; /* for a batch's spare lanes */
     LayerTouches now;
     LayerTouches earlier; /* only during a search */
     Patch **near;         /* likewise */

@@ -45,7 +45,7 @@ static void pack_touch(LayerBatch *batch, int lane, const LayerTouch *touch) {
     batch->thicknesses[lane] = (touch->cloth->thickness + touch->other->thickness) / 2;
 }
 
-static void clear_batch(LayerBatch *batch, Point *nowhere) {
+static void clear_batch(LayerBatch *batch, Packed *nowhere) {
     *batch = (LayerBatch){0};
     for (int k = 0; k < TOUCH_POINTS; k++)
         for (int lane = 0; lane < BATCH_TOUCHES; lane++)

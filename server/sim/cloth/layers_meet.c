@@ -51,7 +51,7 @@ static SheetTriangle triangle_of(const Meeting *meeting, int index) {
 }
 
 static void sift_by_patch(const Meeting *meeting, const Patch *patch, Visitors *visitors) {
-    const Point *start = meeting->cloth->start, *ahead = meeting->cloth->ahead;
+    const Packed *start = meeting->cloth->start, *ahead = meeting->cloth->ahead;
     Passage passage = meeting->passage;
     int count = visitors->count;
     for (int i = 0; i < patch->own_count; i++) {
@@ -62,7 +62,7 @@ static void sift_by_patch(const Meeting *meeting, const Patch *patch, Visitors *
     visitors->count = count;
 }
 
-static Boxes box_groups(const Meeting *meeting, const Point *at) {
+static Boxes box_groups(const Meeting *meeting, const Packed *at) {
     Box boxes[PATCH_GROUPS];
     const Patch *patch = meeting->patch;
     for (int group = 0; group < PATCH_GROUPS; group++) {
@@ -94,8 +94,8 @@ static void sift_by_groups(const Meeting *meeting, const Visitors *all, Visitors
     int counts[PATCH_GROUPS] = {0};
     for (int i = 0; i < all->count; i++) {
         uint16_t particle = all->particles[i];
-        Vec3Lanes start = point_across(cloth->start[particle]);
-        Vec3Lanes end = point_across(cloth->ahead[particle]);
+        Vec3Lanes start = packed_spread(cloth->start[particle]);
+        Vec3Lanes end = packed_spread(cloth->ahead[particle]);
         unsigned near = ~lanes_bits(stays_under(start, from.low, end, to.low) |
                                     stays_under(from.high, start, to.high, end));
         for (int group = 0; group < PATCH_GROUPS; group++) {
@@ -107,8 +107,8 @@ static void sift_by_groups(const Meeting *meeting, const Visitors *all, Visitors
         groups[group].count = counts[group];
 }
 
-static Frames make_frames(const Meeting *meeting, int first, Point *at) {
-    Point *places[3][WIDE_COUNT];
+static Frames make_frames(const Meeting *meeting, int first, Packed *at) {
+    Packed *places[3][WIDE_COUNT];
     for (int lane = 0; lane < WIDE_COUNT; lane++)
         for (int k = 0; k < 3; k++)
             places[k][lane] = &at[triangle_of(meeting, first + lane).corners[k]];
@@ -122,9 +122,8 @@ static Frames make_frames(const Meeting *meeting, int first, Point *at) {
     return (Frames){a, wide_cross(ac, area), wide_cross(area, ab), normal};
 }
 
-WIDE_INLINE Places places_in(const Frames *frames, const Point *point) {
-    WideVec spread = {wide_all((*point)[0]), wide_all((*point)[1]), wide_all((*point)[2])};
-    WideVec offset = wide_sub(spread, frames->origin);
+WIDE_INLINE Places places_in(const Frames *frames, const Packed *point) {
+    WideVec offset = wide_sub(wide_spread(*point), frames->origin);
     return (Places){wide_dot(offset, frames->to_u), wide_dot(offset, frames->to_v),
                     wide_dot(offset, frames->normal)};
 }

@@ -20,7 +20,7 @@ static bool lie_unfolded(const Patch *a, const Patch *b) {
     if (!boxes_meet(a->rest, b->rest))
         return false;
     float flatness = float_min(a->flatness, b->flatness);
-    float half_squared = float_clamp((1 + point_dot(a->axis, b->axis)) / 2, 0, 1);
+    float half_squared = float_clamp((1 + packed_dot(a->axis, b->axis)) / 2, 0, 1);
     float sines = sqrtf(float_max((1 - half_squared) * (1 - flatness * flatness), 0));
     return sqrtf(half_squared) * flatness - sines > UNFOLDED_COSINE;
 }
@@ -84,7 +84,7 @@ static void search_cloth(Layers *layers, Cloth *host, bool meeting_due) {
             meeting.passage = passage_grown(&meeting.patch->passage, meeting.reach);
             int count = list_near(layers, &meeting, meeting_due);
             if (meeting_due && count > 0)
-                WIDE_CHOOSE(layers_meet)(&meeting, layers->near, count);
+                WIDE_CHOOSE(layers_meet, world->def.vectors)(&meeting, layers->near, count);
             for (int n = 0; !meeting_due && n < count; n++)
                 patches_make_due(&meeting.cloth->patches, layers->near[n]);
         }

@@ -39,8 +39,8 @@ WIDE_INLINE void pass_support_on(const LayerBatch *batch, int lane, WideMask tou
     }
     while (firmed) {
         int bit = take_lowest_bit(&firmed), k = bit / BATCH_TOUCHES, touch = bit % BATCH_TOUCHES;
-        Point normal = {batch->normals[0][touch], batch->normals[1][touch],
-                        batch->normals[2][touch]};
+        Packed normal = {batch->normals[0][touch], batch->normals[1][touch],
+                         batch->normals[2][touch]};
         *batch->supports[k][touch] = normal * (k == TOUCH_PARTICLE ? 1.0f : -1.0f);
     }
 }

@@ -21,9 +21,9 @@ cloth_sources = files(
 )
 cloth_wide_sources = files('layers_meet.c', 'layers_solve.c', 'table_top.c', 'threads_solve.c')
 cloth_wide = []
-if host_machine.cpu_family() == 'x86_64'
-  cloth_wide = static_library('cloth_avx2', cloth_wide_sources, c_args: avx2_args, dependencies: [rigid, mesh])
-endif
+foreach name, flags : wide_builds
+  cloth_wide += static_library('cloth_' + name, cloth_wide_sources, c_args: flags, dependencies: [rigid, mesh])
+endforeach
 cloth_lib = static_library(
   'cloth',
   cloth_sources + cloth_wide_sources,

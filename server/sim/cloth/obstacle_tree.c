@@ -37,8 +37,8 @@ struct ObstacleTree {
     size_t node_capacity, leaf_capacity;
 };
 
-static Point middle_of(const Triangle *triangle) {
-    return (point_of(triangle->a) + point_of(triangle->b) + point_of(triangle->c)) / 3;
+static Packed middle_of(const Triangle *triangle) {
+    return (pack(triangle->a) + pack(triangle->b) + pack(triangle->c)) / 3;
 }
 
 static Vec3 normal_of(const Triangle *t) {
@@ -62,7 +62,7 @@ static int divide(Triangle *triangles, int count) {
     Box middles = BOX_EMPTY;
     for (int i = 0; i < count; i++)
         middles = box_with(middles, middle_of(&triangles[i]));
-    Point size = middles.high - middles.low;
+    Packed size = middles.high - middles.low;
     int axis = size[0] >= size[1] && size[0] >= size[2] ? 0 : size[1] >= size[2] ? 1 : 2;
     int first = 0;
     for (int i = 0; i < count; i++) {
@@ -78,8 +78,7 @@ static int divide(Triangle *triangles, int count) {
 static void grow(ObstacleTree *tree, Triangle *triangles, int count, int depth) {
     Box box = BOX_EMPTY;
     for (const Triangle *each = triangles; each < triangles + count; each++)
-        box = box_with(box_with(box_with(box, point_of(each->a)), point_of(each->b)),
-                       point_of(each->c));
+        box = box_with(box_with(box_with(box, pack(each->a)), pack(each->b)), pack(each->c));
     int node = tree->node_count;
     APPEND(tree->nodes, tree->node_count, tree->node_capacity, (Node){box, 0, NO_LEAF});
     if (count <= LANE_COUNT) {
@@ -118,9 +117,8 @@ void obstacle_tree_destroy(ObstacleTree *tree) {
 }
 
 static inline Vec3Lanes choose(LaneMask mask, Vec3Lanes a, Vec3Lanes b) {
-    return (Vec3Lanes){(Lanes)((mask & (LaneMask)a.x) | (~mask & (LaneMask)b.x)),
-                       (Lanes)((mask & (LaneMask)a.y) | (~mask & (LaneMask)b.y)),
-                       (Lanes)((mask & (LaneMask)a.z) | (~mask & (LaneMask)b.z))};
+    return (Vec3Lanes){lanes_choose(mask, a.x, b.x), lanes_choose(mask, a.y, b.y),
+                       lanes_choose(mask, a.z, b.z)};
 }
 
 /* From the nearest place on each triangle to the point. */
@@ -129,21 +127,22 @@ static Vec3Lanes offsets_from(const Leaf *leaf, Vec3Lanes point) {
     Vec3Lanes best = {0};
     Lanes least = lanes_all(INFINITY);
     for (int k = 0; k < 3; k++) {
-        Vec3Lanes side = across_sub(leaf->corners[k == 2 ? 0 : k + 1], leaf->corners[k]);
-        Vec3Lanes offset = across_sub(point, leaf->corners[k]);
-        over &= across_dot(across_cross(side, offset), leaf->normal) >= 0;
-        Lanes along = across_dot(offset, side) / (across_dot(side, side) + FLT_MIN);
+        Vec3Lanes side = vectors_sub(leaf->corners[k == 2 ? 0 : k + 1], leaf->corners[k]);
+        Vec3Lanes offset = vectors_sub(point, leaf->corners[k]);
+        over &= vectors_dot(vectors_cross(side, offset), leaf->normal) >= 0;
+        Lanes along = vectors_dot(offset, side) / (vectors_dot(side, side) + FLT_MIN);
         along = lanes_min(lanes_max(along, lanes_all(0)), lanes_all(1));
-        offset = across_sub(offset, across_scale(side, along));
-        Lanes square = across_dot(offset, offset);
+        offset = vectors_sub(offset, vectors_scale(side, along));
+        Lanes square = vectors_dot(offset, offset);
         best = choose(square < least, offset, best);
         least = lanes_min(square, least);
     }
-    Lanes height = across_dot(across_sub(point, leaf->corners[0]), leaf->normal);
-    return choose(over, across_scale(leaf->normal, height), best);
+    Lanes height = vectors_dot(vectors_sub(point, leaf->corners[0]), leaf->normal);
+    return choose(over, vectors_scale(leaf->normal, height), best);
 }
 
-void obstacle_tree_nearest(const ObstacleTree *tree, Point point, float *distance, Point *normal) {
+void obstacle_tree_nearest(const ObstacleTree *tree, Packed point, float *distance,
+                           Packed *normal) {
     float least = *distance * *distance;
     int waiting[MAX_DEPTH] = {0};
     for (int count = tree->node_count > 0; count > 0;) {
@@ -159,35 +158,35 @@ void obstacle_tree_nearest(const ObstacleTree *tree, Point point, float *distanc
             continue;
         }
         const Leaf *leaf = &tree->leaves[node->leaf];
-        Vec3Lanes offsets = offsets_from(leaf, point_across(point));
-        Lanes squares = across_dot(offsets, offsets);
+        Vec3Lanes offsets = offsets_from(leaf, packed_spread(point));
+        Lanes squares = vectors_dot(offsets, offsets);
         if (!lanes_bits(squares < least))
             continue;
         least = lanes_least(squares);
         int lane = __builtin_ctz(lanes_bits(squares == least));
         *distance = sqrtf(least);
-        *normal = *distance > TOUCHING ? point_of(lanes_get(&offsets, lane)) / *distance
-                                       : point_of(lanes_get(&leaf->normal, lane));
+        *normal = *distance > TOUCHING ? pack(lanes_get(&offsets, lane)) / *distance
+                                       : pack(lanes_get(&leaf->normal, lane));
     }
 }
 
 /* Möller and Trumbore's test, as in geometry.c. A parallel path's infinities fail every comparison
  * that matters. */
 static void cast_at(const Leaf *leaf, Vec3Lanes from, Vec3Lanes path, float *share) {
-    Vec3Lanes ab = across_sub(leaf->corners[1], leaf->corners[0]);
-    Vec3Lanes ac = across_sub(leaf->corners[2], leaf->corners[0]);
-    Vec3Lanes across = across_cross(path, ac), offset = across_sub(from, leaf->corners[0]);
-    Vec3Lanes along = across_cross(offset, ab);
-    Lanes scale = 1 / across_dot(ab, across);
-    Lanes u = across_dot(offset, across) * scale, v = across_dot(path, along) * scale;
-    Lanes t = across_dot(ac, along) * scale;
+    Vec3Lanes ab = vectors_sub(leaf->corners[1], leaf->corners[0]);
+    Vec3Lanes ac = vectors_sub(leaf->corners[2], leaf->corners[0]);
+    Vec3Lanes across = vectors_cross(path, ac), offset = vectors_sub(from, leaf->corners[0]);
+    Vec3Lanes along = vectors_cross(offset, ab);
+    Lanes scale = 1 / vectors_dot(ab, across);
+    Lanes u = vectors_dot(offset, across) * scale, v = vectors_dot(path, along) * scale;
+    Lanes t = vectors_dot(ac, along) * scale;
     LaneMask hits =
         (u >= -EDGE_TOLERANCE) & (v >= -EDGE_TOLERANCE) & (u + v <= 1 + EDGE_TOLERANCE) & (t > 0);
     for (uint64_t bits = lanes_bits(hits); bits;)
         *share = float_min(t[take_lowest_bit(&bits)], *share);
 }
 
-void obstacle_tree_cast(const ObstacleTree *tree, Point from, Point to, float *share) {
+void obstacle_tree_cast(const ObstacleTree *tree, Packed from, Packed to, float *share) {
     Box path = box_with((Box){from, from}, to);
     int waiting[MAX_DEPTH] = {0};
     for (int count = tree->node_count > 0; count > 0;) {
@@ -199,7 +198,8 @@ void obstacle_tree_cast(const ObstacleTree *tree, Point from, Point to, float *s
             waiting[count++] = node->second_child;
             waiting[count++] = index + 1;
         } else {
-            cast_at(&tree->leaves[node->leaf], point_across(from), point_across(to - from), share);
+            cast_at(&tree->leaves[node->leaf], packed_spread(from), packed_spread(to - from),
+                    share);
         }
     }
 }

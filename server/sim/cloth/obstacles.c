@@ -26,7 +26,7 @@ static void disturb(ClothWorld *world, Box box) {
 void obstacles_add(ClothWorld *world, BodyId id, const Mesh *mesh) {
     Obstacle obstacle = {id, mesh, world_body_pose(world->def.rigid, id), BOX_EMPTY};
     for (uint32_t i = 0; i < mesh->point_count; i++)
-        obstacle.box = box_with(obstacle.box, point_of(pose_apply(obstacle.pose, mesh->points[i])));
+        obstacle.box = box_with(obstacle.box, pack(pose_apply(obstacle.pose, mesh->points[i])));
     Obstacles *all = &world->obstacles;
     APPEND(all->obstacles, all->count, all->capacity, obstacle);
     disturb(world, obstacle.box);
@@ -52,7 +52,7 @@ void obstacles_finish(Obstacles *obstacles) {
 }
 
 /* Nothing is further than `sight` from the point. */
-static Lookout look_from(const Obstacles *all, Point point, float sight) {
+static Lookout look_from(const Obstacles *all, Packed point, float sight) {
     Lookout lookout = {point, .radius = sight};
     for (size_t i = 0; i < all->count; i++)
         if (all->obstacles[i].near)
@@ -91,8 +91,8 @@ void obstacles_begin_step(ClothWorld *world) {
     }
 }
 
-static inline void lean_on(Cloth *cloth, int particle, Point normal, float gap) {
-    Point motion = cloth->at[particle] - cloth->before[particle];
+static inline void lean_on(Cloth *cloth, int particle, Packed normal, float gap) {
+    Packed motion = cloth->at[particle] - cloth->before[particle];
     cloth->at[particle] += stop_and_rub(normal, gap, motion, SOLID_FRICTION);
     cloth->supports[particle] = normal;
 }
@@ -101,7 +101,7 @@ static inline void lean_on(Cloth *cloth, int particle, Point normal, float gap) 
 static void look_again(Cloth *cloth, int particle, float strayed) {
     const Obstacles *all = &cloth->world->obstacles;
     Lookout *lookout = &cloth->lookouts[particle];
-    Point *at = &cloth->at[particle];
+    Packed *at = &cloth->at[particle];
     float sight = float_min(SIGHT, lookout->radius + strayed + SKIN);
     Lookout next = look_from(all, *at, sight);
     float share = INFINITY;
@@ -119,13 +119,14 @@ static void look_again(Cloth *cloth, int particle, float strayed) {
 
 static void meet_meshes(Cloth *cloth, int particle) {
     const Lookout *lookout = &cloth->lookouts[particle];
-    Point *at = &cloth->at[particle];
+    Packed *at = &cloth->at[particle];
     for (int looks = 0;; looks++) {
         float gap =
-            lookout->radius + point_dot(*at - lookout->centre, lookout->normal) - cloth->mesh_skin;
+            lookout->radius + packed_dot(*at - lookout->centre, lookout->normal) - cloth->mesh_skin;
         if (gap < 0 && lookout->radius < 2 * cloth->mesh_skin)
             lean_on(cloth, particle, lookout->normal, gap);
-        float strayed = point_length(*at - lookout->centre), room = ROAMING_SHARE * lookout->radius;
+        float strayed = packed_length(*at - lookout->centre),
+              room = ROAMING_SHARE * lookout->radius;
         if (strayed <= room)
             return;
         if (looks == MAX_LOOKS) {
@@ -138,17 +139,18 @@ static void meet_meshes(Cloth *cloth, int particle) {
 
 void obstacles_stop(Cloth *cloth) {
     int count = cloth->sheet.particle_count;
-    WIDE_CHOOSE(table_top_stop)(cloth);
+    WIDE_CHOOSE(table_top_stop, cloth->world->def.vectors)(cloth);
     if (!cloth->watching)
         return;
     /* Listed first, since the processor could not guess which they are. */
     int near_count = 0;
     for (int i = 0; i < count; i++) {
         const Lookout *lookout = &cloth->lookouts[i];
-        Point strayed = cloth->at[i] - lookout->centre;
+        Packed strayed = cloth->at[i] - lookout->centre;
         float room = lookout->radius - cloth->mesh_skin;
         cloth->near_meshes[near_count] = (uint16_t)i;
-        near_count += (packed_dot(strayed, strayed) > room * fabsf(room)) & (cloth->lightness[i] > 0);
+        near_count +=
+            (packed_dot(strayed, strayed) > room * fabsf(room)) & (cloth->lightness[i] > 0);
     }
     for (int i = 0; i < near_count; i++)
         meet_meshes(cloth, cloth->near_meshes[i]);

@@ -9,8 +9,8 @@
 /* A ball that is known to be empty. A particle stays inside its own, and looks again only as it
  * nears the edge, so it can never pass through a triangle. */
 typedef struct {
-    Point centre;
-    Point normal; /* from the nearest triangle, or zero if none was in sight */
+    Packed centre;
+    Packed normal; /* from the nearest triangle, or zero if none was in sight */
     float radius;
 } Lookout;
 

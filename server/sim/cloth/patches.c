@@ -63,7 +63,7 @@ static void fill_groups(Patch *patch, const Sheet *sheet) {
     for (int i = 0; i < 3 * patch->triangle_count; i++) {
         uint16_t particle = sheet->triangles[patch->triangles[i / 3]].corners[i % 3];
         Vec2 rest = sheet->particles[particle].rest;
-        patch->rest = box_with(patch->rest, (Point){rest.x, rest.y});
+        patch->rest = box_with(patch->rest, (Packed){rest.x, rest.y});
         add_to_group(patch, i / (3 * GROUP_TRIANGLES), particle);
     }
     for (int i = 0; i < PATCH_TRIANGLES; i++) {
@@ -111,27 +111,27 @@ void patches_finish(Patches *patches) {
     free(patches->owners);
 }
 
-static void survey_normals(Patch *patch, const Sheet *sheet, const Point *at, Point *normals) {
-    Point areas[PATCH_TRIANGLES + LANE_COUNT], sum = {0};
+static void survey_normals(Patch *patch, const Sheet *sheet, const Packed *at, Packed *normals) {
+    Packed areas[PATCH_TRIANGLES + LANE_COUNT], sum = {0};
     int count = patch->triangle_count;
     for (int i = 0; i < count; i++) {
         const uint16_t *corners = sheet->triangles[patch->triangles[i]].corners;
         int a = corners[0], b = corners[1], c = corners[2];
-        Point area = areas[i] = point_cross(at[b] - at[a], at[c] - at[a]);
+        Packed area = areas[i] = packed_cross(at[b] - at[a], at[c] - at[a]);
         normals[a] += area;
         normals[b] += area;
         normals[c] += area;
         sum += area;
     }
-    float length = point_length(sum);
+    float length = packed_length(sum);
     patch->axis = length > 0 ? sum / length : sum;
     for (int i = 0; i < LANE_COUNT; i++)
         areas[count + i] = sum;
     Lanes flatness = lanes_all(1);
     for (int i = 0; i < count; i += LANE_COUNT) {
-        Vec3Lanes four = points_across(areas[i], areas[i + 1], areas[i + 2], areas[i + 3]);
-        Lanes along = lanes_dot(&four, point_vec3(patch->axis));
-        flatness = lanes_min(along / lanes_sqrt(across_dot(four, four) + FLT_MIN), flatness);
+        Vec3Lanes four = packed_side_by_side(areas[i], areas[i + 1], areas[i + 2], areas[i + 3]);
+        Lanes along = lanes_dot(&four, unpack(patch->axis));
+        flatness = lanes_min(along / lanes_sqrt(vectors_dot(four, four) + FLT_MIN), flatness);
     }
     patch->flatness = lanes_least(flatness);
 }
@@ -145,8 +145,8 @@ static void take_in(Passage *whole, const Passage *part) {
     whole->to = box_join(whole->to, part->to);
 }
 
-void patches_survey(Patches *patches, const Sheet *sheet, const Point *start, const Point *at,
-                    const Point *ahead, Point *normals) {
+void patches_survey(Patches *patches, const Sheet *sheet, const Packed *start, const Packed *at,
+                    const Packed *ahead, Packed *normals) {
     memset(normals, 0, sheet->particle_count * sizeof *normals);
     move_on(&patches->whole);
     Patch *patch = patches->patches;
@@ -154,7 +154,7 @@ void patches_survey(Patches *patches, const Sheet *sheet, const Point *start, co
         move_on(&patches->bundles[bundle]);
         for (; patch < bundle_end(patches, bundle); patch++) {
             Box now = BOX_EMPTY, to = BOX_EMPTY;
-            Point most = {0};
+            Packed most = {0};
             for (int i = 0; i < patch->particle_count; i++) {
                 int particle = patch->particles[i];
                 now = box_with(now, at[particle]);

@@ -1,7 +1,7 @@
 /* A cloth in small patches, and those in bundles, each with a box: how near things are found. */
 #pragma once
 
-#include "point.h"
+#include "box.h"
 #include "sheet.h"
 #include "wide_lanes.h"
 
@@ -20,7 +20,7 @@ typedef struct {
     bool due;       /* its own particles are to be searched for layers in this step */
     float stride;   /* the most that a particle is moving in a step, along any axis, m */
     float flatness; /* the least cosine between the axis and a triangle's normal */
-    Point axis;     /* its mean normal */
+    Packed axis;    /* its mean normal */
     Box rest;       /* u and v as x and y */
     int triangle_count;
     int particle_count;
@@ -48,8 +48,8 @@ Patches patches_divide(const Sheet *sheet);
 void patches_finish(Patches *patches);
 
 /* Moves the boxes on by a step, and gives each particle its normal. */
-void patches_survey(Patches *patches, const Sheet *sheet, const Point *start, const Point *at,
-                    const Point *ahead, Point *normals);
+void patches_survey(Patches *patches, const Sheet *sheet, const Packed *start, const Packed *at,
+                    const Packed *ahead, Packed *normals);
 
 /* Leaves the boxes as after a step in which nothing moved. */
 void patches_halt(Patches *patches);

@@ -1,19 +1,19 @@
 /* Cloth against the table's top. */
 #include "cloth_state.h"
 
-WIDE_INLINE void find_places(Point *first, Point **places) {
+WIDE_INLINE void find_places(Packed *first, Packed **places) {
     for (int lane = 0; lane < WIDE_COUNT; lane++)
         places[lane] = first + lane;
 }
 
-WIDE_INLINE WideVec read_points(Point *first) {
-    Point *places[WIDE_COUNT];
+WIDE_INLINE WideVec read_points(Packed *first) {
+    Packed *places[WIDE_COUNT];
     find_places(first, places);
     return wide_gather(places, 0).v;
 }
 
-WIDE_INLINE void write_points(Point *first, WideVec points) {
-    Point *places[WIDE_COUNT];
+WIDE_INLINE void write_points(Packed *first, WideVec points) {
+    Packed *places[WIDE_COUNT];
     find_places(first, places);
     wide_scatter(places, 0, points, (Wide){0});
 }

@@ -121,14 +121,14 @@ Tethers tethers_tie(const Sheet *sheet, const Seams *seams, const float *lightne
     return tethers;
 }
 
-void tethers_pull(Tethers tethers, Point *at) {
-    Point *four = at;
+void tethers_pull(Tethers tethers, Packed *at) {
+    Packed *four = at;
     for (const TetherGroup *group = tethers.groups; group < tethers.groups + tethers.count;
          group++, four += LANE_COUNT) {
-        Point a = four[0] - at[group->anchors[0]], b = four[1] - at[group->anchors[1]];
-        Point c = four[2] - at[group->anchors[2]], d = four[3] - at[group->anchors[3]];
-        Vec3Lanes spans = points_across(a, b, c, d);
-        Lanes squares = across_dot(spans, spans), most = group->reach * group->reach;
+        Packed a = four[0] - at[group->anchors[0]], b = four[1] - at[group->anchors[1]];
+        Packed c = four[2] - at[group->anchors[2]], d = four[3] - at[group->anchors[3]];
+        Vec3Lanes spans = packed_side_by_side(a, b, c, d);
+        Lanes squares = vectors_dot(spans, spans), most = group->reach * group->reach;
         LaneMask taut = squares > most;
         if (!lanes_bits(taut))
             continue;

@@ -2,7 +2,7 @@
  * and holes: Kim, Chentanez and Müller, "Long Range Attachments", 2012. */
 #pragma once
 
-#include "point.h"
+#include "packed.h"
 #include "seams.h"
 
 /* Of four particles in a row. */
@@ -22,4 +22,4 @@ Tethers tethers_tie(const Sheet *sheet, const Seams *seams, const float *lightne
                     const int *anchors, int anchor_count);
 
 /* `at` has whole groups of particles. */
-void tethers_pull(Tethers tethers, Point *at);
+void tethers_pull(Tethers tethers, Packed *at);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "loom.h"
-#include "point.h"
+#include "packed.h"
 #include "seams.h"
 
 /* Links between two stretches of the loom's slots. Each end takes its share of a correction, and a
@@ -40,7 +40,7 @@ Threads threads_spin(const Sheet *sheet, const Seams *seams, const Loom *loom,
 void threads_finish(Threads *threads);
 
 /* `at` and `before` have a spare point at the end, for the loom's empty slots. */
-WIDE_DECLARE(threads_pull, const Threads *threads, const Loom *loom, Point *at, int substep);
+WIDE_DECLARE(threads_pull, const Threads *threads, const Loom *loom, Packed *at, int substep);
 
 /* Once a step: evens out neighbours' velocities, as fibres that rub on one another do. */
-WIDE_DECLARE(threads_damp, const Threads *threads, const Loom *loom, Point *at, Point *before);
+WIDE_DECLARE(threads_damp, const Threads *threads, const Loom *loom, Packed *at, Packed *before);

@@ -29,19 +29,19 @@ WIDE_INLINE void take_from_slots(Loom loom, int slot, WideVec change, Wide share
     write_slots(loom, slot, wide_sub(read_slots(loom, slot), wide_scale(change, share)));
 }
 
-WIDE_INLINE void find_places(Loom loom, int slot, Point *points, Point **places) {
+WIDE_INLINE void find_places(Loom loom, int slot, Packed *points, Packed **places) {
     for (int lane = 0; lane < WIDE_COUNT; lane++)
         places[lane] = &points[loom.particles[slot + lane]];
 }
 
-WIDE_INLINE WideVec gather(Loom loom, int slot, Point *points) {
-    Point *places[WIDE_COUNT];
+WIDE_INLINE WideVec gather(Loom loom, int slot, Packed *points) {
+    Packed *places[WIDE_COUNT];
     find_places(loom, slot, points, places);
     return wide_gather(places, 0).v;
 }
 
-WIDE_INLINE void scatter(Loom loom, int slot, Point *points, WideVec value) {
-    Point *places[WIDE_COUNT];
+WIDE_INLINE void scatter(Loom loom, int slot, Packed *points, WideVec value) {
+    Packed *places[WIDE_COUNT];
     find_places(loom, slot, points, places);
     wide_scatter(places, 0, value, (Wide){0});
 }
@@ -51,7 +51,7 @@ WIDE_INLINE WideVec without_negative_zero(WideVec value) {
 }
 
 WIDE_INLINE void bend(const HingeRun *run, Loom loom) {
-    FOR_EACH_PIECE(lane) {
+    FOR_EACH_PIECE (lane) {
         WideVec first = read_slots(loom, run->corners[0] + lane), sum = {0};
         for (int k = 1; k < 4; k++) {
             WideVec side = wide_sub(read_slots(loom, run->corners[k] + lane), first);
@@ -67,7 +67,7 @@ WIDE_INLINE void bend(const HingeRun *run, Loom loom) {
  * whether any link was strained. */
 WIDE_INLINE bool pull(const LinkRun *run, Loom loom, bool only_pull) {
     unsigned strained = 0;
-    FOR_EACH_PIECE(lane) {
+    FOR_EACH_PIECE (lane) {
         int from = run->from + lane, to = run->to + lane;
         WideVec span = wide_sub(read_slots(loom, to), read_slots(loom, from));
         Wide square = wide_dot(span, span), rest = wide_read(&run->rest_squared[lane]);
@@ -98,7 +98,7 @@ static void pull_links(const Threads *threads, Loom loom) {
             pull(&edges.runs[strained[i]], loom, false);
 }
 
-void WIDE_NAME(threads_pull)(const Threads *threads, const Loom *loom, Point *at, int substep) {
+void WIDE_NAME(threads_pull)(const Threads *threads, const Loom *loom, Packed *at, int substep) {
     Loom own = *loom;
     for (int slot = 0; slot < own.slot_count; slot += WIDE_COUNT)
         write_slots(own, slot, without_negative_zero(gather(own, slot, at)));
@@ -111,7 +111,7 @@ void WIDE_NAME(threads_pull)(const Threads *threads, const Loom *loom, Point *at
         scatter(own, slot, at, read_slots(own, slot));
 }
 
-void WIDE_NAME(threads_damp)(const Threads *threads, const Loom *loom, Point *at, Point *before) {
+void WIDE_NAME(threads_damp)(const Threads *threads, const Loom *loom, Packed *at, Packed *before) {
     Loom own = *loom;
     for (int slot = 0; slot < own.slot_count; slot += WIDE_COUNT) {
         WideVec move = wide_sub(gather(own, slot, at), gather(own, slot, before));
@@ -120,7 +120,7 @@ void WIDE_NAME(threads_damp)(const Threads *threads, const Loom *loom, Point *at
     Wide damping = wide_all(threads->damping);
     const LinkRun *end = threads->edges.runs + threads->edges.count;
     for (const LinkRun *run = threads->edges.runs; run < end; run++) {
-        FOR_EACH_PIECE(lane) {
+        FOR_EACH_PIECE (lane) {
             int from = run->from + lane, to = run->to + lane;
             WideVec apart = wide_sub(read_slots(own, to), read_slots(own, from));
             add_to_slots(own, from, apart, wide_read(&run->from_shares[lane]) * damping);

@@ -19,26 +19,25 @@ static void prepare(Touch *touch, const Stride *stride) {
         (turning_give(stride, touch->arm, along) + turning_give(stride, touch->arm, across)) / 2;
 }
 
-static inline void move_particle(Cloth *cloth, int particle, Point change) {
-    Point *at = &cloth->at[particle];
+static inline void move_particle(Cloth *cloth, int particle, Packed change) {
+    Packed *at = &cloth->at[particle];
     float floor = float_min((*at)[1], SKIN);
     *at += change;
     if ((*at)[1] < floor && is_on_table(cloth, particle)) {
         (*at)[1] = floor;
-        cloth->supports[particle] = point_of(VEC3_UP);
+        cloth->supports[particle] = pack(VEC3_UP);
     }
 }
 
 /* False if it changed too little to matter. */
 static bool solve(Touch *touch, Stride *stride) {
     Cloth *cloth = touch->cloth;
-    Point normal = point_of(touch->normal), arm = point_of(touch->arm);
-    Point motion =
-        -point_of(stride->shift.linear) - point_cross(point_of(stride->shift.angular), arm);
+    Packed normal = pack(touch->normal), arm = pack(touch->arm);
+    Packed motion = -pack(stride->shift.linear) - packed_cross(pack(stride->shift.angular), arm);
     for (int k = 0; k < touch->count; k++)
         motion += (cloth->at[touch->particles[k]] - cloth->before[touch->particles[k]]) *
                   touch->weights[k];
-    float parting = point_dot(motion, normal);
+    float parting = packed_dot(motion, normal);
     if (touch->press == 0 && parting >= touch->parting)
         return false;
     float gives[3], give = 0;
@@ -51,21 +50,21 @@ static bool solve(Touch *touch, Stride *stride) {
 
     float press =
         float_max(touch->press + (touch->parting - parting) / (give + touch->body_give), 0);
-    Point rub = point_of(touch->rub) - (motion - normal * parting) / (give + touch->body_slide);
-    float square = point_dot(rub, rub), most = stride->sweeping ? 0 : SOLID_FRICTION * press;
+    Packed rub = pack(touch->rub) - (motion - normal * parting) / (give + touch->body_slide);
+    float square = packed_dot(rub, rub), most = stride->sweeping ? 0 : SOLID_FRICTION * press;
     if (square > most * most)
         rub *= most / sqrtf(square);
-    Point impulse = normal * (press - touch->press) + (rub - point_of(touch->rub));
+    Packed impulse = normal * (press - touch->press) + (rub - pack(touch->rub));
     touch->press = press;
-    touch->rub = point_vec3(rub);
+    touch->rub = unpack(rub);
 
     for (int k = 0; k < touch->count; k++)
         move_particle(cloth, touch->particles[k], impulse * gives[k]);
-    Vec3 turn = symmetric_apply(&stride->inverse_inertia, point_vec3(point_cross(arm, impulse)));
+    Vec3 turn = symmetric_apply(&stride->inverse_inertia, unpack(packed_cross(arm, impulse)));
     stride->shift.linear =
-        vec3_add_scaled(stride->shift.linear, point_vec3(impulse), -stride->inverse_mass);
+        vec3_add_scaled(stride->shift.linear, unpack(impulse), -stride->inverse_mass);
     stride->shift.angular = vec3_sub(stride->shift.angular, turn);
-    float size = point_length(impulse);
+    float size = packed_length(impulse);
     return size * stride->inverse_mass > SETTLED_SHIFT || size * give > SETTLED_CLOTH_SHIFT;
 }
 
@@ -75,7 +74,7 @@ static void give_support(const Touch *touch, const Stride *stride) {
         return;
     for (int k = 0; k < touch->count; k++)
         if (touch->weights[k] > BEARING_WEIGHT)
-            touch->cloth->supports[touch->particles[k]] = point_of(touch->normal);
+            touch->cloth->supports[touch->particles[k]] = pack(touch->normal);
 }
 
 void touches_solve(Reaches *all, Stride *stride) {

@@ -78,6 +78,22 @@ static inline Lanes lanes_dot(const Vec3Lanes *a, Vec3 b) {
     return a->x * b.x + a->y * b.y + a->z * b.z;
 }
 
+static inline Lanes vectors_dot(Vec3Lanes a, Vec3Lanes b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline Vec3Lanes vectors_sub(Vec3Lanes a, Vec3Lanes b) {
+    return (Vec3Lanes){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline Vec3Lanes vectors_scale(Vec3Lanes a, Lanes s) {
+    return (Vec3Lanes){a.x * s, a.y * s, a.z * s};
+}
+
+static inline Vec3Lanes vectors_cross(Vec3Lanes a, Vec3Lanes b) {
+    return (Vec3Lanes){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
 /* The vector numbered `index` of a run of groups. */
 static inline Vec3 lanes_get(const Vec3Lanes *groups, int index) {
     const Vec3Lanes *group = &groups[(unsigned)index / LANE_COUNT];

@@ -16,10 +16,18 @@ rigid_sources = files(
   'step.c',
   'world.c',
 )
-avx2_args = ['-mavx2', '-mbmi', '-mbmi2', '-DWIDE_SECOND_BUILD']
-rigid_wide = []
+# The further builds of wide code: wide_lanes.h.
+wide_builds = {}
 if host_machine.cpu_family() == 'x86_64'
-  rigid_wide = static_library('rigid_avx2', 'step_avx2.c', c_args: avx2_args, dependencies: common)
+  avx2 = ['-mavx2', '-mbmi', '-mbmi2']
+  wide_builds = {
+    'avx2': avx2 + ['-DWIDE_FOR_AVX2'],
+    'avx512': avx2 + ['-mavx512vl', '-mavx512dq', '-mprefer-vector-width=256', '-DWIDE_FOR_AVX512'],
+  }
 endif
+rigid_wide = []
+foreach name, flags : wide_builds
+  rigid_wide += static_library('rigid_' + name, 'step_wide.c', c_args: flags, dependencies: common)
+endforeach
 rigid_lib = static_library('rigid', rigid_sources, dependencies: common, link_with: rigid_wide)
 rigid = declare_dependency(link_with: rigid_lib, include_directories: '.', dependencies: common)

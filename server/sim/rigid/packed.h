@@ -46,6 +46,11 @@ static inline Vec3Lanes packed_side_by_side(Packed a, Packed b, Packed c, Packed
     };
 }
 
+/* One vector in every lane. */
+static inline Vec3Lanes packed_spread(Packed v) {
+    return (Vec3Lanes){SPREAD(v, 0), SPREAD(v, 1), SPREAD(v, 2)};
+}
+
 static inline Packed packed_abs(Packed v) {
     return (Packed)((LaneMask)v & INT32_MAX);
 }

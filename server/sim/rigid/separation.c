@@ -57,9 +57,9 @@ WIDE_INLINE int farthest_small_face(const Hull *hull, const Hull *other,
     Lanes depths[HEAD_GROUPS];
     for (int lane = 0; lane < WIDE_MAX_COUNT; lane += WIDE_COUNT) {
         WideVec own = wide_read_vectors(hull->head.normals, lane);
-        WideVec theirs = wide_add(wide_add(wide_scale(wide_spread(m->x), own.x),
-                                           wide_scale(wide_spread(m->y), own.y)),
-                                  wide_scale(wide_spread(m->z), own.z));
+        WideVec theirs = wide_add(
+            wide_add(wide_scale(wide_spread(m->x), own.x), wide_scale(wide_spread(m->y), own.y)),
+            wide_scale(wide_spread(m->z), own.z));
         const float(*vertices)[WIDE_MAX_COUNT] = other->head.vertices;
         Wide lowest = wide_all(FLT_MAX);
         for (int i = 0; i < WIDE_MAX_COUNT; i++)

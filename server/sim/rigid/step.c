@@ -187,7 +187,7 @@ static void fly(World *world, Body *body) {
         put_to_sleep(world, body);
 }
 
-void step_run(World *world) {
+void WIDE_NAME(step_run)(World *world) {
     Body *end = world->bodies + world->slot_count;
     world->step++;
     world->impact_count = 0;

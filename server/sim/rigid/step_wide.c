@@ -1,7 +1,7 @@
-/* The whole step again, compiled for AVX2, with eight contacts to a batch. */
+/* The whole step again, for AVX2 and for AVX-512, with eight contacts to a batch. */
 #define STEP_LOCAL static __attribute__((unused))
 
-// NOLINTBEGIN(bugprone-suspicious-include): one source, so that the two builds cannot differ
+// NOLINTBEGIN(bugprone-suspicious-include): one source, so that the builds cannot differ
 #include "batch.c"
 #include "body.c"
 #include "clip.c"
@@ -14,7 +14,3 @@
 #include "solver.c"
 #include "step.c"
 // NOLINTEND(bugprone-suspicious-include)
-
-void step_avx2(World *world) {
-    step_run(world);
-}

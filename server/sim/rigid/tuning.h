@@ -3,7 +3,7 @@
 
 #include "world.h"
 
-/* Marks the functions of a step, which step_avx2.c compiles again for itself. */
+/* Marks the functions of a step, which step_wide.c compiles again for itself. */
 #ifndef STEP_LOCAL
 #define STEP_LOCAL
 #endif

@@ -13,19 +13,26 @@
 /* The most of any build, for sizing memory that builds share. */
 #define WIDE_MAX_COUNT 8
 
-/* A file that is compiled a second time, for AVX2 and with WIDE_SECOND_BUILD, defines its functions
- * under WIDE_NAME. WIDE_CHOOSE gives the build that suits this processor. */
-#define WIDE_DECLARE(name, ...) void name(__VA_ARGS__), name##_avx2(__VA_ARGS__)
-#ifdef WIDE_SECOND_BUILD
+/* On x86-64 a file may be compiled again for AVX2, and for AVX-512, which runs as many lanes in
+ * twice the registers. It defines its functions under WIDE_NAME, and WIDE_CHOOSE gives the best
+ * that the processor and a world's Vectors allow. */
+#define WIDE_DECLARE(name, ...)                                                                    \
+    void name(__VA_ARGS__), name##_avx2(__VA_ARGS__), name##_avx512(__VA_ARGS__)
+#if defined(WIDE_FOR_AVX512)
+#define WIDE_NAME(name) name##_avx512
+#elif defined(WIDE_FOR_AVX2)
 #define WIDE_NAME(name) name##_avx2
 #else
 #define WIDE_NAME(name) name
 #endif
 #ifdef __x86_64__
-#define WIDE_CHOOSE(name)                                                                          \
-    (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? name##_avx2 : (name))
+#define WIDE_HAS(first, second) (__builtin_cpu_supports(first) && __builtin_cpu_supports(second))
+#define WIDE_CHOOSE(name, vectors)                                                                 \
+    ((vectors) == VECTORS_NARROW || !WIDE_HAS("avx2", "bmi2")         ? (name)                     \
+     : (vectors) == VECTORS_AVX2 || !WIDE_HAS("avx512vl", "avx512dq") ? name##_avx2                \
+                                                                      : name##_avx512)
 #else
-#define WIDE_CHOOSE(name) name
+#define WIDE_CHOOSE(name, vectors) name
 #endif
 
 /* Aligned as malloc aligns. */

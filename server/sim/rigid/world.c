@@ -171,13 +171,7 @@ void world_push_body(World *world, BodyId id, Velocity change) {
 }
 
 void world_step(World *world) {
-#ifdef __x86_64__
-    if (!world->def.narrow && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
-        step_avx2(world);
-        return;
-    }
-#endif
-    step_run(world);
+    WIDE_CHOOSE(step_run, world->def.vectors)(world);
 }
 
 int world_awake_count(const World *world) {

@@ -14,6 +14,9 @@
 /* A floor and four walls. */
 #define WORLD_MAX_BOUNDS 5
 
+/* The best instructions that may be used, if the processor has them. All give the same bits. */
+typedef enum { VECTORS_AVX512, VECTORS_AVX2, VECTORS_NARROW, VECTORS_COUNT } Vectors;
+
 /* Where two meet, each figure is the mean of theirs. */
 typedef struct {
     float friction;
@@ -32,8 +35,8 @@ typedef struct {
     /* If set, the bounds hold only bodies whose centre is within this of the origin in X and Z, and
      * is not behind them: a table's top, which things can fall off. */
     Vec2 reach;
-    int passes;  /* the solver may take at least this many; 0 suits pieces of any size and weight */
-    bool narrow; /* use no more than SSE2, which is slower and gives the same bits */
+    int passes; /* the solver may take at least this many; 0 suits pieces of any size and weight */
+    Vectors vectors;
 } WorldDef;
 
 typedef struct {

@@ -69,5 +69,4 @@ STEP_LOCAL void island_ready_body(World *world, Body *body);
  * False if the body touches nothing. */
 STEP_LOCAL bool island_gather(World *world, Body *first);
 
-STEP_LOCAL void step_run(World *world);
-void step_avx2(World *world);
+WIDE_DECLARE(step_run, World *world);

@@ -4,6 +4,7 @@
 #include "alloc.h"
 #include "drapery.h"
 #include "shapes.h"
+#include "tailor.h"
 #include "triangle_tree.h"
 
 #define SETTLE_SECONDS 15
@@ -256,6 +257,39 @@ TEST(cloth_wakes_when_the_solid_under_it_goes) {
     }
 }
 
+/* It is narrow enough for the loom's runs to overlap, and the slit puts particles off the grid. */
+static Sheet crumple_slit_cloth(Vectors vectors) {
+    Drapery *drapery = drapery_create();
+    ClothWorld *world = cloth_world_create(&(ClothWorldDef){drapery->rigid, {1, 1}, vectors});
+    Sheet whole =
+        drapery_weave(drapery, (SheetDef){0, {0.1f, 0.3f}, 7, 16, {{0, 0.2f, 0}, UPRIGHT}});
+    Pieces slit;
+    tailor_stroke(&slit, &whole, (Stroke){{0, 0.2f, 1}, {-0.1f, 0.25f, 0}, {0.01f, 0.2f, 0}});
+    assert_int_equal(slit.count, 1);
+    const Sheet *sheet = cloth_sheet(cloth_add(world, &(ClothDef){slit.sheets}));
+    for (int step = 0; step < STEPS_PER_SECOND; step++)
+        cloth_world_step(world);
+    Sheet heap = sheet_copy(sheet);
+    pieces_finish(&slit);
+    sheet_finish(&whole);
+    cloth_world_destroy(world);
+    drapery_destroy(drapery);
+    return heap;
+}
+
+TEST(the_width_of_the_vectors_changes_no_bit_of_a_crumpled_cloth) {
+    Sheet narrow = crumple_slit_cloth(VECTORS_NARROW);
+    assert_true(sheet_bounds(&narrow).high.y < 0.15f);
+    for (Vectors vectors = 0; vectors < VECTORS_NARROW; vectors++) {
+        Sheet wide = crumple_slit_cloth(vectors);
+        for (int i = 0; i < narrow.particle_count; i++)
+            assert_memory_equal(&narrow.particles[i].position, &wide.particles[i].position,
+                                sizeof(Vec3));
+        sheet_finish(&wide);
+    }
+    sheet_finish(&narrow);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_strip_hangs_in_a_catenary_however_finely_it_is_woven),
@@ -271,6 +305,7 @@ int main(void) {
         cmocka_unit_test(a_hand_holds_its_particle_exactly_and_a_freed_pin_lets_it_fall),
         cmocka_unit_test(a_cloth_pulled_far_past_its_pins_or_woven_absurdly_stays_finite),
         cmocka_unit_test(cloth_wakes_when_the_solid_under_it_goes),
+        cmocka_unit_test(the_width_of_the_vectors_changes_no_bit_of_a_crumpled_cloth),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -314,10 +314,10 @@ TEST(a_die_bears_a_block_two_hundred_times_its_weight) {
 TEST(the_width_of_the_vectors_changes_no_bit_of_a_heap) {
     enum { COUNT = 70 };
     DiceBag *bag = dice_bag_create();
-    Pose poses[2][COUNT];
-    for (int narrow = 0; narrow < 2; narrow++) {
+    Pose poses[VECTORS_COUNT][COUNT];
+    for (Vectors vectors = 0; vectors < VECTORS_COUNT; vectors++) {
         World *world =
-            world_create(&(WorldDef){1, {{{VEC3_UP, 0}, DIE_MATERIAL}}, .narrow = narrow});
+            world_create(&(WorldDef){1, {{{VEC3_UP, 0}, DIE_MATERIAL}}, .vectors = vectors});
         uint64_t seed = 8;
         BodyId ids[COUNT];
         for (int i = 0; i < COUNT; i++) {
@@ -330,11 +330,12 @@ TEST(the_width_of_the_vectors_changes_no_bit_of_a_heap) {
         for (int step = 0; step < STEPS_PER_SECOND; step++)
             world_step(world);
         for (int i = 0; i < COUNT; i++)
-            poses[narrow][i] = world_body_pose(world, ids[i]);
+            poses[vectors][i] = world_body_pose(world, ids[i]);
         world_destroy(world);
     }
     for (int i = 0; i < COUNT; i++)
-        assert_true(pose_equals(poses[0][i], poses[1][i]));
+        for (Vectors vectors = 1; vectors < VECTORS_COUNT; vectors++)
+            assert_true(pose_equals(poses[0][i], poses[vectors][i]));
     dice_bag_destroy(bag);
 }
 
