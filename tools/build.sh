@@ -19,6 +19,7 @@ fuzz)
         "-Dc_args=$flags -fno-sanitize-recover=all -gline-tables-only"
         "-Dc_link_args=-fsanitize=address,undefined")
     ;;
+coverage) options=(-Dtests=true -Db_coverage=true -Doptimization=g) ;;
 threads) options=(-Dwerror=true -Ddebug=true -Doptimization=2 -Db_sanitize=thread -Dclient=false) ;;
 gcc-O[03] | clang-O[03] | gcc-native | clang-native)
     export CC=${name%-*}
