@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-declare -A runs=([notation]=10000 [commands]=40 [meshes]=100 [receipts]=3000 [frames]=10000
+declare -A runs=([notation]=10000 [commands]=40 [meshes]=500 [receipts]=3000 [frames]=10000
     [session]=500)
 (($#)) || set -- "${!runs[@]}"
 
@@ -20,6 +20,7 @@ for name in "$@"; do
         corpus+=-short
         rm -rf "$corpus"
     fi
+    [[ $name != meshes ]] || options+=(-len_control=0 -max_len=160)
     mkdir -p "$corpus"
     options+=("$corpus")
     [[ ! -d tests/fuzz/seeds/$name ]] || options+=("tests/fuzz/seeds/$name")

@@ -33,10 +33,11 @@ class Caddy:
         config["apps"].update(
             pki={"certificate_authorities": {"local": {"install_trust": False}}},
             tls={"automation": {"policies": [{"issuers": [{"module": "internal"}]}]}})
-        (self.folder / "caddy.json").write_text(json.dumps(config))
+        path = self.folder / "caddy.json"
+        path.write_text(json.dumps(config))
         with open(self.folder / "caddy.log", "w") as log:
-            self.process = subprocess.Popen(["caddy", "run", "--config", self.folder / "caddy.json"],
-                                            env=environment, stderr=log)
+            self.process = subprocess.Popen(["caddy", "run", "--config", path], env=environment,
+                                            stderr=log)
 
     def is_ready(self):
         assert self.process.poll() is None, (self.folder / "caddy.log").read_text()

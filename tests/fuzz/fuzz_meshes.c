@@ -15,6 +15,9 @@
 #define GRID_METRES (1.0f / 1024)
 #define DENSITY 1200
 
+/* A collider takes most of the time, so only one input in this many gets any. */
+#define COLLIDER_ODDS 16
+
 typedef struct {
     Vec3 points[MOST_POINTS];
     uint32_t triangles[MOST_TRIANGLES][3];
@@ -100,7 +103,7 @@ static void take_step(Recipe *recipe, Input *input) {
         *point = vec3_add(*point, vec3_scale(read_point(input), ldexpf(1, -(which % 24))));
 }
 
-static void check_solid(const Mesh *mesh) {
+static void check_solid(const Mesh *mesh, bool collides) {
     Buffer bytes = {0};
     Mesh again = {0};
     mesh_encode(mesh, &bytes);
@@ -109,7 +112,15 @@ static void check_solid(const Mesh *mesh) {
     mesh_finish(&again);
     buffer_finish(&bytes);
     assert(!mesh->closed || (mesh_open_edges(mesh) == 0 && mesh_volume(mesh) > 0));
-    solid_destroy(collider_create(mesh, DENSITY));
+    if (collides)
+        solid_destroy(collider_create(mesh, DENSITY));
+}
+
+static size_t byte_sum(const uint8_t *data, size_t size) {
+    size_t sum = 0;
+    for (size_t i = 0; i < size; i++)
+        sum += data[i];
+    return sum;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -138,13 +149,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         check_refusal(&problem);
         return 0;
     }
-    check_solid(&mesh);
+    bool collides = byte_sum(data, size) % COLLIDER_ODDS == 0;
+    check_solid(&mesh, collides);
     normal = vec3_length(normal) > 0 ? vec3_normalize(normal) : (Vec3){0, 1, 0};
     Cut cut = {0};
     cut_mesh(&cut, &mesh, (Plane){normal, vec3_dot(normal, through)});
     for (size_t i = 0; i < cut.count; i++) {
         assert(cut.pieces[i].mesh.closed);
-        check_solid(&cut.pieces[i].mesh);
+        check_solid(&cut.pieces[i].mesh, collides);
     }
     cut_finish(&cut);
     mesh_finish(&mesh);
