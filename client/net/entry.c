@@ -221,13 +221,14 @@ static void remember_visit(Session *session, const cJSON *room) {
 static void take_room(Session *session, Answer *answer) {
     Entry *entry = &session->entry;
     entry->step = STEP_INSIDE;
+    if (!session->audit)
+        session->audit = audit_create(session->key, session->address.room);
     holding_compare(session, answer->json);
     if (session->feed_kind != FEED_NONE)
         feed_open(session, answer->json);
     if (entry->entered)
         return;
     entry->entered = true;
-    session->audit = audit_create(session->key, session->address.room);
     remember_visit(session, answer->json);
     session_notify(session, (Notice){.type = NOTICE_ENTERED}, answer);
 }

@@ -123,6 +123,14 @@ def test_a_server_put_back_to_a_copy_is_noticed_and_then_usable(user, server, ro
     assert "log is shorter" in shown.err and shown.json["roll"] == roll and roll["n"] == 1
 
 
+def test_watching_from_past_the_end_of_the_log_starts_afresh(user, room):
+    user.run("join", room.invite)
+    watching = user.watch("--after", "999", "--json", "--limit", "1")
+    room.gm.command("chat", text="hello").ok()
+    shown = watching.finish()
+    assert shown.json["text"] == "hello" and "gone back" in shown.err
+
+
 def test_what_is_not_a_diecast_server_gets_a_plain_error(user, middleman):
     for answer in [(200, b"<html>"), (200, {}), (200, []), (302, b""), (404, {"error": 1})]:
         middleman.answer = lambda request: answer

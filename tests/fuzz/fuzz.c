@@ -73,6 +73,15 @@ void check_refusal(const Problem *problem) {
     assert(*problem->message && text_is_utf8(problem->message, strlen(problem->message)));
 }
 
+void check_point(Vec3 point) {
+    assert(isfinite(point.x) && isfinite(point.y) && isfinite(point.z));
+}
+
+void check_pose(Pose pose) {
+    check_point(pose.position);
+    assert(fabsf(quat_dot(pose.rotation, pose.rotation) - 1) < 1e-3f);
+}
+
 static const ReceiptKey *test_key(void) {
     static ReceiptKey key;
     if (!*key.text)

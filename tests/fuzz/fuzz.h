@@ -9,6 +9,7 @@
 
 #include "buffer.h"
 #include "problem.h"
+#include "quat.h"
 
 /* libFuzzer's own interface, which has no C header. */
 int LLVMFuzzerInitialize(int *argc, char ***argv);
@@ -37,6 +38,10 @@ void random_bytes_rewind(void);
 
 /* A refusal has a code, and a message in UTF-8. */
 void check_refusal(const Problem *problem);
+
+/* What can be drawn: finite, and turned by a unit quaternion. */
+void check_point(Vec3 point);
+void check_pose(Pose pose);
 
 /* A mutator for inputs with a JSON value on each line. Most of its changes leave them JSON. */
 size_t mutate_json_lines(uint8_t *data, size_t size, size_t most, unsigned seed);

@@ -108,9 +108,10 @@ static void receive(void *context, bool binary, const char *bytes, size_t size) 
     }
     cJSON *message = json_parse(bytes, size, &(Problem){0});
     assert(json_get_text(message, "type", NULL));
-    int64_t seq = json_get_integer(message, "seq", 0);
-    assert(!seq || !client->seq || seq == client->seq + 1);
-    client->seq = seq ? seq : client->seq;
+    if (json_get(message, "seq") && !json_text_is(message, "type", "welcome")) {
+        client->seq++;
+        assert(json_get_integer(message, "seq", 0) == client->seq);
+    }
     const cJSON *gone = json_text_is(message, "type", "body.removed") ? message
                         : json_text_is(message, "type", "object.added") &&
                                 json_text_is(json_get(message, "object"), "kind", "cloth")
@@ -134,17 +135,32 @@ static void ignore_close(void *context, int code, const char *reason) {
     (void)context, (void)code, (void)reason;
 }
 
-static void connect_client(Host *host, Client *client, const cJSON *player, const char *frames) {
-    *client = (Client){alloc_string(json_get_text(player, "token", "")),
-                       .decoder = frame_decoder_create()};
-    client->viewer =
-        viewer_create(host->rooms, host->room, (Address){0},
-                      (Outlet){receive, no_backlog, ignore_set_aside, ignore_close, client});
-    char *hello = alloc_format("{\"type\":\"hello\",\"token\":\"%s\",\"frames\":\"%s\"}",
-                               client->token, frames);
+static void drain(Host *host, const Client *client) {
+    settle(host);
+    viewer_drained(client->viewer);
+    settle(host);
+}
+
+static void connect_client(Host *host, Client *client, const char *frames) {
+    Outlet outlet = {receive, no_backlog, ignore_set_aside, ignore_close, client};
+    *client = (Client){client->token, viewer_create(host->rooms, host->room, (Address){0}, outlet),
+                       frame_decoder_create()};
+    char *hello =
+        alloc_format("{\"type\":\"hello\",\"token\":\"%s\",\"after\":0,\"frames\":\"%s\"}",
+                     client->token, frames);
     viewer_receive(client->viewer, hello, strlen(hello));
     free(hello);
-    settle(host);
+    drain(host, client);
+}
+
+static void disconnect_client(Client *client) {
+    viewer_destroy(client->viewer);
+    frame_decoder_destroy(client->decoder);
+}
+
+static void seat(Host *host, Client *client, const cJSON *player, const char *frames) {
+    client->token = alloc_string(json_get_text(player, "token", ""));
+    connect_client(host, client, frames);
     assert(client->seq);
 }
 
@@ -178,8 +194,8 @@ static void start(Host *host) {
     receipt_key_from_seed(&host->key, (uint8_t[KEY_SEED_BYTES]){0});
     open_rooms(host);
     host->room = alloc_string(json_get_text(ask(host, rooms_make, NULL, ""), "id", ""));
-    connect_client(host, &host->clients[0], json_get(host->answer, "player"), "binary");
-    connect_client(host, &host->clients[1], ask(host, rooms_join, NULL, ""), "json");
+    seat(host, &host->clients[0], json_get(host->answer, "player"), "binary");
+    seat(host, &host->clients[1], ask(host, rooms_join, NULL, ""), "json");
 }
 
 /* Its answer waits for ticks, so it is asked as over REST, which says when it has come. */
@@ -206,8 +222,7 @@ static void send_lines(Host *host, Input input) {
         settle(host);
         pass_tick(host);
         for (int i = 0; i < CLIENT_COUNT; i++)
-            viewer_drained(host->clients[i].viewer);
-        settle(host);
+            drain(host, &host->clients[i]);
     }
     buffer_finish(&line);
 }
@@ -231,13 +246,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     start(&host);
     send_lines(&host, (Input){data, size});
     for (int i = 0; i < CLIENT_COUNT; i++)
-        viewer_destroy(host.clients[i].viewer);
+        disconnect_client(&host.clients[i]);
     close_rooms(&host);
 
     open_rooms(&host);
     for (int i = 0; i < CLIENT_COUNT; i++) {
+        connect_client(&host, &host.clients[i], "binary");
         read_back(&host, host.clients[i].token);
-        frame_decoder_destroy(host.clients[i].decoder);
+        disconnect_client(&host.clients[i]);
         free(host.clients[i].token);
     }
     close_rooms(&host);

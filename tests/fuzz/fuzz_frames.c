@@ -61,15 +61,6 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
     return size;
 }
 
-static bool is_finite(Vec3 point) {
-    return isfinite(point.x) && isfinite(point.y) && isfinite(point.z);
-}
-
-static void check_pose(Pose pose) {
-    assert(is_finite(pose.position));
-    assert(fabsf(quat_dot(pose.rotation, pose.rotation) - 1) < 1e-3f);
-}
-
 static void draw(const Playout *playout, const Frame *frame) {
     static Vec3 particles[LIMIT_CLOTH_PARTICLES];
     assert(frame->channel >= 0 && frame->channel < CHANNEL_COUNT);
@@ -87,7 +78,7 @@ static void draw(const Playout *playout, const Frame *frame) {
         memcpy(particles, cloth->positions, cloth->count * sizeof *particles);
         playout_cloth(playout, cloth->id, particles, cloth->count);
         for (size_t j = 0; j < cloth->count; j++)
-            assert(is_finite(particles[j]));
+            check_point(particles[j]);
     }
 }
 

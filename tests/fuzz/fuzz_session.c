@@ -4,9 +4,11 @@
  *     {"status":200, …}    the body of an answer to the oldest HTTP call
  *     {"close":1001}       the WebSocket ends
  *     {"user":{…}}         the user sends that command
+ *     {"frame":7, …}       a binary frame at that tick, with a `body` and a `cloth` of `particles`
  *     anything else        a message on the WebSocket
  *
- * A "receipt" that is an object is signed first, with the key that "public_key" is set to. */
+ * A "receipt" that is an object is signed first, and an empty "public_key" becomes its key. An
+ * input that mentions "over_rest" has no WebSocket, and makes its room. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +19,7 @@
 #include "transport.h"
 
 #define MOST_CALLS 16
+#define MOST_PARTICLES 8
 #define SECONDS_A_LINE 0.1
 
 struct Transport {
@@ -106,11 +109,31 @@ static void sign_receipts(cJSON *value) {
     buffer_finish(&payload);
 }
 
+static void append_frame(Buffer *out, const cJSON *line) {
+    const Vec3 particles[MOST_PARTICLES] = {{1, 1, 1}};
+    FrameBody body = {(uint32_t)json_get_integer(line, "body", 0), {.rotation = QUAT_IDENTITY}};
+    FrameCloth cloth = {(uint32_t)json_get_integer(line, "cloth", 0),
+                        1 + (size_t)json_get_integer(line, "particles", 0) % MOST_PARTICLES,
+                        particles};
+    Frame frame = {CHANNEL_TABLE, (uint32_t)json_get_integer(line, "frame", 0),
+                   false,         body.id > 0,
+                   &body,         cloth.id > 0,
+                   &cloth};
+    FrameEncoder *encoder = frame_encoder_create(CHANNEL_TABLE);
+    frame_encode_with_cloth(encoder, &frame, out);
+    buffer_truncate(out, 0);
+    frame_encode_full(encoder, frame.tick, out);
+    frame_encoder_destroy(encoder);
+}
+
 static void arrive(cJSON *line, const Buffer *text, double now) {
     Arrival *next = &wire.next;
     buffer_finish(&next->bytes);
     *next = (Arrival){ARRIVAL_TEXT, wire.socket, now};
-    if (line) {
+    if (json_get(line, "frame")) {
+        next->type = ARRIVAL_BINARY;
+        append_frame(&next->bytes, line);
+    } else if (line) {
         sign_receipts(line);
         append_json(&next->bytes, line);
     } else {
@@ -142,12 +165,45 @@ static void take_line(Session *session, const Buffer *text, double now) {
     cJSON_Delete(line);
 }
 
+static void check_tray(int tray) {
+    assert(tray == NO_TRAY || (tray >= 0 && tray < TRAY_COUNT));
+}
+
+/* What the renderer takes on trust. */
+static void check_scene(const Scene *scene) {
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        const Body *body = &scene->bodies.items[i];
+        check_tray(body->tray);
+        if (body->placed)
+            check_pose(body->pose);
+    }
+    for (size_t i = 0; i < scene->roster.count; i++) {
+        const Player *player = &scene->roster.players[i];
+        check_tray(player->tray);
+        check_point(player->look.eye);
+        assert(isfinite(player->look.yaw) && isfinite(player->look.pitch));
+    }
+    for (size_t i = 0; i < scene->objects.count; i++) {
+        const Object *object = &scene->objects.items[i];
+        check_pose(object->pose);
+        check_point(object_middle(object));
+        for (size_t j = 0; j < 3 * object->mesh.triangle_count; j++)
+            assert(object->mesh.triangles[j / 3].corners[j % 3] < object->mesh.vertex_count);
+    }
+    for (size_t i = 0; i < scene->cue_count; i++)
+        check_point(scene->cues[i].position);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     random_bytes_rewind();
     /* No folder can be made there, so the settings stay in memory. */
     Settings *settings = settings_open("/dev/null/settings");
-    SessionDef def = {.settings = settings, .name = "Ana", .feed = FEED_FRAMES, .history = 10};
-    address_parse("http://fuzz/r/room", &def.address, &(Problem){0});
+    bool over_rest = memmem(data, size, "over_rest", strlen("over_rest"));
+    SessionDef def = {.settings = settings,
+                      .name = "Ana",
+                      .feed = over_rest ? FEED_NONE : FEED_FRAMES,
+                      .history = 10};
+    address_parse(over_rest ? "http://fuzz" : "http://fuzz/r/room", &def.address, &(Problem){0});
     Session *session = session_create(&def);
     Scene *scene = ALLOC(Scene, 1);
     scene_init(scene);
@@ -162,6 +218,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                 assert(notice.problem.code);
         }
         scene_advance(scene, scene->now + SECONDS_A_LINE);
+        check_scene(scene);
     }
     buffer_finish(&text);
     scene_finish(scene);
