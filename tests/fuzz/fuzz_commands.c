@@ -143,8 +143,9 @@ static void drain(Host *host, const Client *client) {
 
 static void connect_client(Host *host, Client *client, const char *frames) {
     Outlet outlet = {receive, no_backlog, ignore_set_aside, ignore_close, client};
-    *client = (Client){client->token, viewer_create(host->rooms, host->room, (Address){0}, outlet),
-                       frame_decoder_create()};
+    *client =
+        (Client){client->token, viewer_create(host->rooms, host->room, (Address){{0}}, outlet),
+                 frame_decoder_create()};
     char *hello =
         alloc_format("{\"type\":\"hello\",\"token\":\"%s\",\"after\":0,\"frames\":\"%s\"}",
                      client->token, frames);
