@@ -11,8 +11,12 @@
 /* Room made before formatting, so that most lines are formatted only once. */
 #define FORMAT_GUESS 64
 
+/* Most buffers would otherwise be moved four times on the way to this. */
+#define FIRST_CAPACITY 200
+
 static char *make_room(Buffer *buffer, size_t size) {
-    RESERVE(buffer->data, buffer->capacity, buffer->size + size + 1);
+    size_t needed = buffer->size + size + 1;
+    RESERVE(buffer->data, buffer->capacity, needed > FIRST_CAPACITY ? needed : FIRST_CAPACITY);
     return buffer->data + buffer->size;
 }
 

@@ -11,8 +11,14 @@
 #include "throttle.h"
 #include "viewer.h"
 
-#define PING_SECONDS 20
-#define SILENCE_SECONDS 50 /* then the other end is taken to be gone */
+/* Each peer is visited this often, in turn. The first visit is the deadline for `hello`. A timer
+ * for each would do, but libwebsockets walks a list of all its timers to set one. */
+#define VISIT_SECONDS LIMIT_HELLO_SECONDS
+
+/* Since its last pong: 20 s to a ping, and 50 s until the other end is taken to be gone. */
+#define PING_VISITS (20 / VISIT_SECONDS)
+#define SILENT_VISITS (50 / VISIT_SECONDS)
+
 #define CLOSING_SECONDS 10
 
 /* A piece of a message counts as one, and as one more for each this many bytes: parsing those takes
@@ -29,7 +35,7 @@
 #define KEPT_BUFFER_BYTES 4096
 
 /* From RFC 6455, section 5.2. */
-enum { FINAL_TEXT = 0x81, FINAL_BINARY = 0x82, FINAL_CLOSE = 0x88 };
+enum { FINAL_TEXT = 0x81, FINAL_BINARY = 0x82, FINAL_CLOSE = 0x88, FINAL_PING = 0x89 };
 enum { LENGTH_16_BITS = 126, LENGTH_64_BITS = 127 };
 
 typedef struct Peer {
@@ -45,7 +51,9 @@ typedef struct Peer {
     bool paused;      /* for its address's rate */
     bool listed;      /* among those to flush */
     bool closing;     /* our close frame is in the output, or has left */
-    LIST_ENTRY(Peer) link;
+    int silent_visits;
+    double visit_due;
+    TAILQ_ENTRY(Peer) link;
     LIST_ENTRY(Peer) flush_link;
 } Peer;
 
@@ -56,7 +64,8 @@ struct Peers {
     struct lws_context *context;
     struct lws_vhost *vhost;
     void *loops[1];
-    LIST_HEAD(, Peer) all;
+    uv_timer_t visitor;
+    TAILQ_HEAD(, Peer) all; /* in the order of their next visits */
     LIST_HEAD(, Peer) to_flush;
 };
 
@@ -186,7 +195,6 @@ static void pace(Peer *peer, size_t size) {
     double now = monotonic_seconds();
     throttle_spend(throttle, account, 1 + (double)size / BYTES_PER_MESSAGE, now);
     double wait = throttle_wait(throttle, account, now);
-    /* Until then the timer is for `hello`. */
     if (wait == 0 || peer->paused || !viewer_has_said_hello(peer->viewer))
         return;
     peer->paused = true;
@@ -199,7 +207,35 @@ static void on_timer(Peer *peer) {
     if (peer->paused)
         lws_rx_flow_control(peer->socket, 1);
     peer->paused = false;
+}
+
+static void visit(Peer *peer) {
     viewer_hello_is_due(peer->viewer);
+    if (++peer->silent_visits == PING_VISITS)
+        send_frame(peer, FINAL_PING, "?", 1);
+    if (peer->silent_visits == SILENT_VISITS) {
+        lws_set_timeout(peer->socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
+        lws_cancel_service(peer->peers->context);
+    }
+}
+
+static void line_up(Peer *peer) {
+    peer->visit_due = monotonic_seconds() + VISIT_SECONDS;
+    TAILQ_INSERT_TAIL(&peer->peers->all, peer, link);
+}
+
+static void visit_those_due(uv_timer_t *timer) {
+    Peers *peers = OWNER_OF(timer, Peers, visitor);
+    for (Peer *peer; (peer = TAILQ_FIRST(&peers->all));) {
+        double wait = peer->visit_due - monotonic_seconds();
+        if (wait > 0) {
+            uv_timer_start(timer, visit_those_due, (uint64_t)(wait * 1000) + 1, 0);
+            return;
+        }
+        TAILQ_REMOVE(&peers->all, peer, link);
+        line_up(peer);
+        visit(peer);
+    }
 }
 
 static void on_receive(Peer *peer, const char *bytes, size_t size) {
@@ -239,9 +275,10 @@ static void on_open(Peer *peer, struct lws *socket) {
     address_of_forwarded(strsep(&room, "/"), &peer->address);
     peer->viewer = viewer_create(peers->def.rooms, room ? room : "", peer->address,
                                  (Outlet){send_message, backlog, set_aside, close_peer, peer});
-    LIST_INSERT_HEAD(&peers->all, peer, link);
+    line_up(peer);
+    if (!uv_is_active((uv_handle_t *)&peers->visitor))
+        uv_timer_start(&peers->visitor, visit_those_due, 0, 0);
     peers->metrics->websockets++;
-    lws_set_timer_usecs(socket, LIMIT_HELLO_SECONDS * LWS_USEC_PER_SEC);
     crowd_enter(peers->def.crowd, &peer->guest, peer->address);
 }
 
@@ -250,7 +287,7 @@ static void on_close(Peer *peer) {
     peer->peers->metrics->websockets--;
     viewer_destroy(peer->viewer);
     unlist(peer);
-    LIST_REMOVE(peer, link);
+    TAILQ_REMOVE(&peer->peers->all, peer, link);
     buffer_finish(&peer->input);
     buffer_finish(&peer->output);
     peer->viewer = NULL;
@@ -267,6 +304,8 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
         on_open(peer, socket);
     else if (reason == LWS_CALLBACK_RECEIVE)
         on_receive(peer, bytes, size);
+    else if (reason == LWS_CALLBACK_RECEIVE_PONG)
+        peer->silent_visits = 0;
     else if (reason == LWS_CALLBACK_SERVER_WRITEABLE)
         on_writable(peer);
     else if (reason == LWS_CALLBACK_TIMER && peer && peer->viewer)
@@ -279,8 +318,7 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
 Peers *peers_create(const PeersDef *def, Problem *problem) {
     static const struct lws_protocols protocols[] = {
         {"diecast", on_event, sizeof(Peer), .tx_packet_size = MAX_WRITE_BYTES}, {0}};
-    static const lws_retry_bo_t pings = {.secs_since_valid_ping = PING_SECONDS,
-                                         .secs_since_valid_hangup = SILENCE_SECONDS};
+    static const lws_retry_bo_t no_pings = {0};
     /* It logs an error for every socket that it adopts. */
     lws_set_log_level(0, NULL);
     Peers *peers = ALLOC(Peers, 1);
@@ -294,7 +332,7 @@ Peers *peers_create(const PeersDef *def, Problem *problem) {
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
         .protocols = protocols,
         .foreign_loops = peers->loops,
-        .retry_and_idle_policy = &pings,
+        .retry_and_idle_policy = &no_pings,
         .pcontext = &peers->context,
         .user = peers,
         .uid = -1,
@@ -302,8 +340,11 @@ Peers *peers_create(const PeersDef *def, Problem *problem) {
     };
     peers->context = lws_create_context(&info);
     peers->vhost = peers->context ? lws_create_vhost(peers->context, &info) : NULL;
-    if (peers->vhost)
+    if (peers->vhost) {
+        TAILQ_INIT(&peers->all);
+        uv_timer_init(def->loop, &peers->visitor);
         return peers;
+    }
     peers_destroy(peers);
     problem_set(problem, PROBLEM_UNAVAILABLE,
                 "libwebsockets cannot start: is its libuv plugin (libwebsockets-evlib-uv) there?");
@@ -330,16 +371,17 @@ void peers_adopt(Peers *peers, const Upgrade *upgrade) {
 
 void peers_dismiss(Peers *peers) {
     Peer *peer;
-    LIST_FOREACH(peer, &peers->all, link) {
+    TAILQ_FOREACH(peer, &peers->all, link) {
         close_peer(peer, CLOSE_GOING_AWAY, "the server is stopping");
     }
 }
 
 bool peers_are_gone(const Peers *peers) {
-    return LIST_EMPTY(&peers->all);
+    return TAILQ_EMPTY(&peers->all);
 }
 
 void peers_stop(Peers *peers) {
+    uv_close((uv_handle_t *)&peers->visitor, NULL);
     lws_context_destroy(peers->context);
 }
 

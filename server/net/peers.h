@@ -1,4 +1,4 @@
-/* WebSocket connections. libwebsockets does the handshake, reads, pings and closes, on sockets that
+/* WebSocket connections. libwebsockets does the handshake, reads and closes, on sockets that
  * our own HTTP server hands it; each connection is a room's Viewer. */
 #pragma once
 

@@ -26,7 +26,7 @@ Rooms *rooms_create(const RoomsDef *def) {
     rooms->throwers = workers_create(&(WorkersDef){"throw", def->thread_count, NULL, def->mailbox});
     rooms->simulators = workers_create(
         &(WorkersDef){"table", def->thread_count + SPARE_TABLE_THREADS, NULL, def->mailbox});
-    rooms->signers = workers_create(&(WorkersDef){"sign", def->thread_count, NULL, def->mailbox});
+    rooms->signers = workers_create(&(WorkersDef){"sign", 1, NULL, def->mailbox});
     rooms->hashers = workers_create(&(WorkersDef){"password", 1, NULL, def->mailbox});
     rooms->guesses = guesses_create();
     crypto_shorthash_keygen(rooms->outsider_key);

@@ -1,5 +1,7 @@
 """The WebSocket: hello, commands, events, presence and resuming."""
 
+import asyncio
+import json
 import random
 import signal
 import socket as sockets
@@ -105,6 +107,21 @@ def test_a_connection_that_never_says_hello_is_closed_and_one_that_did_is_not(ro
     assert "hello" in silent.receive()["error"]["message"]
     assert silent.close_code() == 1008
     assert greeted.drain() == []
+
+
+@pytest.mark.skipif(sample_size(True, False), reason="it takes a minute")
+def test_a_connection_that_answers_no_ping_is_dropped_and_one_that_does_is_kept(room):
+    answering = room.gm.connect()
+    absent = room.join("Absent")
+    absent.connect()
+    left = {"type": "presence", "player": absent.id, "connected": False}
+
+    async def await_leaving():
+        while not left.items() <= json.loads(await answering.link.recv()).items():
+            pass
+
+    answering.loop.run_until_complete(asyncio.wait_for(await_leaving(), 50 + PATIENCE))
+    assert answering.command("chat", text="still here")["type"] == "reply"
 
 
 @pytest.mark.parametrize("message, code", [("x" * 65537, "too_large"), (b"{}", "bad_request")],
