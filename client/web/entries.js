@@ -4,7 +4,7 @@ import { tint } from "./dice.js";
 import { button, html, icon } from "./dom.js";
 import { diceOf, repeatsOf, totalOf, tumblingDiceOf, workingOf } from "./roll_view.js";
 
-const MOST_DICE = 40;
+const MOST_DICE = 30;
 
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const calendar = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });

@@ -3,7 +3,7 @@
 import { drawDie, labelOf } from "./dice.js";
 import { button, html } from "./dom.js";
 
-const MOST_TUMBLING = 8;
+const MOST_TUMBLING = 6;
 const CROWD = 12;
 const MOST_REPEATS = 12;
 
@@ -67,7 +67,8 @@ export function diceOf(roll, most) {
         row.focus({ preventScroll: true });
     }
     if (rest.length) row.append(more);
-    row.classList.toggle("crowded", roll.dice.length > CROWD);
+    const isLegibleSmall = roll.dice.every((die) => labelOf(die).length <= 2);
+    row.classList.toggle("crowded", roll.dice.length > CROWD && isLegibleSmall);
     return row;
 }
 

@@ -35,6 +35,16 @@ def wait_until(condition, what="the condition"):
     return value
 
 
+def read_until(stream, text):
+    """Every line up to and including the first that holds `text`."""
+    said = ""
+    while text not in said:
+        line = stream.readline()
+        assert line, said
+        said += line
+    return said
+
+
 def clean_environment(**variables):
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("DIECAST_")}
     return {**inherited, **variables}

@@ -166,6 +166,14 @@ def test_nothing_of_a_result_shows_until_the_dice_have_landed(room, open_page):
     page.see("#stage .total", str(roll["total"]))
     page.see("#announcer p", f"Gina rolled 1d6!+70000: {roll['total']}")
 
+    page.evaluate("window.land = null")
+    room.gm.command("game.start", game="yacht").ok()
+    room.gm.command("yacht.roll").ok()
+    page.wait("!!window.land")
+    assert not any("throws" in text for text in page.read(".notice, #announcer p"))
+    page.evaluate("land()")
+    page.see(".notice", "Gina throws")
+
 
 def test_it_survives_a_restart_and_a_lost_answer_and_rolls_once(room, open_page):
     page = join(open_page(room.invite))

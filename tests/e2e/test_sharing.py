@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from cli_user import CLI
-from harness import BUILD, PATIENCE, ROOT, clean_environment
+from harness import BUILD, PATIENCE, ROOT, clean_environment, read_until
 
 HOST, FRIEND, BRIDGE = "192.168.77.1", "192.168.77.2", "172.17.0.1"
 PATH = "/usr/sbin:/usr/bin:/sbin:/bin"
@@ -63,11 +63,7 @@ def hosting(machine, folder, *arguments):
     """Gives what `./dev run` says, and the invite in it."""
     with on(machine, folder, ROOT / "dev", "run", *arguments) as run:
         try:
-            said = ""
-            while "Ctrl-C" not in said:
-                line = run.stdout.readline()
-                assert line, said
-                said += line
+            said = read_until(run.stdout, "Ctrl-C")
             yield said, next(word for word in said.split() if "/r/" in word)
         finally:
             run.send_signal(signal.SIGTERM)

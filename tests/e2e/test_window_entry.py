@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from harness import BUILD, PATIENCE, ROOT, clean_environment, wait_until
+from harness import BUILD, PATIENCE, ROOT, clean_environment, read_until, wait_until
 from windows import DIECAST, ENVIRONMENT, SMALL, Window, clipboard
 
 
@@ -80,7 +80,7 @@ def test_the_gm_runs_the_room_from_the_window(server, open_window):
     wait_until(lambda: server.get(path, token=ben["token"]).status == 401)
 
 
-def test_the_window_gives_links_and_takes_them(room, open_window):
+def test_the_window_comes_back_by_a_link_and_at_a_new_address(room, open_window, middleman):
     def resumed_by_clipboard():
         link = clipboard(window).split("#link=")[1]
         return room.server.post(f"{room.path}/players", {"link": link}).ok(201)["id"]
@@ -97,6 +97,17 @@ def test_the_window_gives_links_and_takes_them(room, open_window):
     wait_until(lambda: clipboard(window) != first)
     assert resumed_by_clipboard() == ann.id
     window.see("notice", "by the GM's link")
+
+    window.press("Escape")
+    window.see_none("dialog")
+    window.click("leave")
+    window.see("new-room")
+    window.fill("invite", middleman.invite(room) + "\n")
+    window.see(None, "Send it your token?")
+    assert [request.path for request in middleman.requests] == ["/v1/info"]
+    window.click("yes")
+    window.see("room")
+    assert len(room.gm.get().ok()["players"]) == 2
 
 
 def test_the_panels_follow_the_size_of_the_window_on_opengl_es_too(room, open_window):
@@ -115,11 +126,7 @@ def test_dev_run_without_a_display_rolls_once_and_keeps_serving(tmp_path):
     command = ["timeout", "--foreground", str(PATIENCE), ROOT / "dev", "run"]
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as run:
         try:
-            said = ""
-            while "Ctrl-C" not in said:
-                line = run.stdout.readline()
-                assert line, said
-                said += line
+            said = read_until(run.stdout, "Ctrl-C")
             port = int(said.split("\n")[0].rsplit(":", 1)[1])
             assert f":{port}/r/" in said and "1d20 [" in said
             socket.create_connection(("127.0.0.1", port)).close()
@@ -127,6 +134,15 @@ def test_dev_run_without_a_display_rolls_once_and_keeps_serving(tmp_path):
             run.send_signal(signal.SIGTERM)
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.1", port))
+
+
+def test_dev_run_with_an_invite_starts_only_the_window(room, tmp_path):
+    done = subprocess.run([ROOT / "dev", "run", "--name", "Ann", room.invite], text=True,
+                          env=without_display(tmp_path, DIECAST_BUILD=str(BUILD),
+                                              DIECAST_LISTEN="127.0.0.1:0"),
+                          capture_output=True, timeout=PATIENCE)
+    assert done.returncode == 1 and "no display" in done.stderr
+    assert not (tmp_path / "data").exists()
 
 
 def test_dev_run_opens_a_new_room_with_dice_rolling_and_later_the_same_room(server, tmp_path):
