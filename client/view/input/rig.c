@@ -117,8 +117,10 @@ static int unvisited_tray(const Rig *rig, const Scene *scene, int own) {
 }
 
 static void visit(Rig *rig, const Scene *scene, int tray) {
+    /* A game's latest throw is what its players must see, so no earlier roll follows it. */
+    const int64_t passed = scene_tray(scene, tray)->roll == scene->game.roll ? scene->game.roll : 0;
     for (int i = 0; i < TRAY_COUNT; i++)
-        if (i == tray || scene->trays[i].landed)
+        if (i == tray || scene->trays[i].landed || scene->trays[i].roll < passed)
             rig->visited[i] = scene->trays[i].roll;
     rig_show(rig, scene, tray);
 }

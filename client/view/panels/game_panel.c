@@ -54,6 +54,7 @@ void game_panel_begin(GamePanel *panel, Desk *desk) {
         panel->serial = feed->serial;
         panel->open |= cJSON_GetArraySize(json_get(feed->shown, "moves")) > 0;
     }
+    panel->pointed_rule = NULL;
     panel->open &= look_of(desk) && !json_get_flag(feed->shown, "abandoned");
     if (panel->open && look_of(desk)->stage)
         look_of(desk)->stage(panel, desk);
@@ -178,6 +179,10 @@ void game_bar_pass(GamePanel *panel, Desk *desk, Rect *stage) {
         winner_row(panel, desk, game, inner);
         return;
     }
-    prompt_row(desk, game, cut_top(&inner, LINE_HEIGHT, GAP), yours);
+    const Rect line = cut_top(&inner, LINE_HEIGHT, GAP);
+    if (panel->pointed_rule)
+        ui_label(ui, line, panel->pointed_rule->text, TYPE_BODY, COLOR_TEXT, ALIGN_LEFT);
+    else
+        prompt_row(desk, game, line, yours);
     look->controls(panel, desk, game, inner);
 }

@@ -4,6 +4,10 @@
 
 #include "captions.h"
 
+typedef struct {
+    const char *term, *text;
+} GameRule;
+
 /* Zeroed, it is ready. */
 typedef struct {
     int64_t number; /* of the latest game that was seen running */
@@ -11,14 +15,11 @@ typedef struct {
     bool ending; /* "End" awaits a second click */
     int ref;     /* of the move on its way, or 0 */
     Scroll scroll;
+    const GameRule *pointed_rule; /* on the board in this pass; the bar then tells it */
 
     uint64_t serial; /* of the state for which the choices below were made */
     int face, count;
 } GamePanel;
-
-typedef struct {
-    const char *term, *text;
-} GameRule;
 
 /* What one game has of its own. Each function is given the game object. */
 typedef struct {

@@ -97,6 +97,8 @@ static void board(GamePanel *panel, Desk *desk, const cJSON *game, Rect area) {
         player_row(desk, game, player, cut_top(&area, ROW_HEIGHT, 0));
         dice += (int)json_get_integer(json_get(game, "counts"), player, 0);
     }
+    if (!last && json_get_flag(game, "over"))
+        return;
     Buffer text = {0};
     const cJSON *bid = json_get(last ? last : game, "bid");
     if (cJSON_IsObject(bid)) {

@@ -55,7 +55,8 @@ static void say_box(Buffer *text, const char *box) {
                                    : toupper((unsigned char)*box));
 }
 
-static void draw_box_name(Ui *ui, Rect place, const char *box, Color color) {
+/* Gives the box's rule. */
+static const GameRule *draw_box_name(Ui *ui, Rect place, const char *box, Color color) {
     Buffer name = {0};
     say_box(&name, box);
     ui_label(ui, rect_inset(place, GAP_SMALL, 0), buffer_text(&name), TYPE_SMALL, color,
@@ -63,8 +64,8 @@ static void draw_box_name(Ui *ui, Rect place, const char *box, Color color) {
     const GameRule *rule = rules;
     while (rule->term && strcmp(rule->term, buffer_text(&name)) != 0)
         rule++;
-    ui_tip(ui, place, (rule->term ? rule : RULE_OF_FACES)->text);
     buffer_finish(&name);
+    return rule->term ? rule : RULE_OF_FACES;
 }
 
 static void box_row(GamePanel *panel, Desk *desk, const cJSON *game, const char *box, Rect row) {
@@ -78,7 +79,11 @@ static void box_row(GamePanel *panel, Desk *desk, const cJSON *game, const char 
         json_text(&command, "box", box);
         panel->ref = desk_send(desk, &command);
     }
-    draw_box_name(ui, cut_left(&row, LABEL_WIDTH, 0), box, may_fill ? COLOR_TEXT : COLOR_MUTED);
+    const bool pointed = may_fill && ui_hovered(ui, row);
+    const GameRule *rule =
+        draw_box_name(ui, cut_left(&row, LABEL_WIDTH, 0), box, may_fill ? COLOR_TEXT : COLOR_MUTED);
+    if (pointed)
+        panel->pointed_rule = rule;
     const float width = row.w / cJSON_GetArraySize(players);
     cJSON_ArrayForEach(id, players) {
         const char *player = cJSON_IsString(id) ? id->valuestring : "";
@@ -136,9 +141,18 @@ static void board(GamePanel *panel, Desk *desk, const cJSON *game, Rect area) {
     sketch_fill(&desk->ui->sketch, (Rect){area.x, area.y, area.w, 1}, 0, COLOR_FAINT);
 }
 
-/* The turn just ended, until the next throw lands. */
+/* The turn just ended, until the next throw lands; and in the end the winning total. */
 static void headline(const cJSON *game, Headline *headline) {
     const cJSON *last = json_get(game, "last");
+    if (json_get_flag(game, "over")) {
+        const cJSON *winners = json_get(game, "winners");
+        headline->player = cJSON_GetStringValue(cJSON_GetArrayItem(winners, 0));
+        if (headline->player)
+            headline->figure = (int)json_get_integer(json_get(game, "totals"), headline->player, 0);
+        buffer_append_text(&headline->detail,
+                           cJSON_GetArraySize(winners) > 1 ? "shares the win" : "wins");
+        return;
+    }
     if (cJSON_GetArraySize(json_get(game, "dice")) > 0)
         return;
     headline->player = json_get_text(last, "player", NULL);
