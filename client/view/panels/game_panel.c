@@ -11,9 +11,11 @@
 const GameLook *const game_looks[GAME_LOOK_COUNT] = {&yacht_look, &liars_look};
 
 static const GameLook *look_of(const Desk *desk) {
-    for (int i = 0; i < GAME_LOOK_COUNT; i++)
-        if (json_text_is(desk->scene.game.shown, "game", game_looks[i]->name))
-            return game_looks[i];
+    for (int i = 0; i < GAME_LOOK_COUNT; i++) {
+        const GameLook *look = game_looks[i];
+        if (json_text_is(desk->scene.game.shown, "game", look->name))
+            return look;
+    }
     return NULL;
 }
 
@@ -47,7 +49,8 @@ void game_say_players(Buffer *text, const Desk *desk, const cJSON *game, const c
 void game_panel_begin(GamePanel *panel, Desk *desk) {
     const GameFeed *feed = &desk->scene.game;
     const int64_t number = json_get_integer(feed->shown, "number", 0);
-    if (game_running(desk) && number != panel->number)
+    const GameLook *look = look_of(desk);
+    if (look && !json_get_flag(feed->shown, "over") && number != panel->number)
         *panel = (GamePanel){number, .open = true, .ref = panel->ref};
     if (panel->serial != feed->serial) {
         panel->face = panel->count = 0;
@@ -55,9 +58,9 @@ void game_panel_begin(GamePanel *panel, Desk *desk) {
         panel->open |= cJSON_GetArraySize(json_get(feed->shown, "moves")) > 0;
     }
     panel->pointed_rule = NULL;
-    panel->open &= look_of(desk) && !json_get_flag(feed->shown, "abandoned");
-    if (panel->open && look_of(desk)->stage)
-        look_of(desk)->stage(panel, desk);
+    panel->open = panel->open && look && !json_get_flag(feed->shown, "abandoned");
+    if (panel->open && look->stage)
+        look->stage(panel, desk);
 }
 
 Headline game_headline(const GamePanel *panel, const Desk *desk) {

@@ -53,7 +53,7 @@ GameNews game_feed_advance(Scene *scene);
 int game_feed_kept_in_view(const Scene *scene);
 
 /* The index in the game's `dice` of a body that the latest throw left lying, or -1. */
-int game_feed_index_of(const Scene *scene, uint32_t body);
+int game_feed_index_of(const Scene *scene, uint32_t id);
 
 /* Whether this player may send that command now. Only their own throw makes them wait. */
 bool game_feed_offers(const GameFeed *feed, const char *move);
