@@ -31,7 +31,7 @@ def test_a_roll_typed_in_one_window_is_shown_by_both(server, open_window):
     ana = open_window("Ana", size=(800, 600))
     ana.click("new-room")
     ana.click("invite", "Invite")
-    ana.see("toast", "Invite copied")
+    ana.see("toast", "only this machine")
     invite = clipboard(ana)
     ben = open_window("Ben")
     ben.fill("invite", f"  <{invite}> ")
