@@ -8,6 +8,8 @@ view_scene_lib = static_library(
     'objects.c',
     'roster.c',
     'scene.c',
+    'scene_notices.c',
+    'scene_play.c',
   ),
   dependencies: view_scene_dependencies,
 )

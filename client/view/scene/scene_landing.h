@@ -1,0 +1,11 @@
+/* The end of a roll, which both a notice and the playout can bring. Only the scene's own files use
+ * this. */
+#pragma once
+
+#include "scene.h"
+
+/* NULL if no tray shows roll `n`. */
+TrayState *scene_tray_showing(Scene *scene, int64_t n);
+
+/* Unseals a roll, and tells its dice what they showed. True if one that counts is at its best. */
+bool scene_unseal(Scene *scene, Entry *entry);

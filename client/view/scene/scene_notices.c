@@ -1,0 +1,193 @@
+/* What the scene makes of each notice as it arrives. Messages with a tick wait in the playout. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "alloc.h"
+#include "audit.h"
+#include "json_get.h"
+#include "link_use.h"
+#include "scene_landing.h"
+
+static void replace(cJSON **kept, const cJSON *value) {
+    cJSON_Delete(*kept);
+    *kept = cJSON_Duplicate(value, true);
+}
+
+static bool is_playing(Scene *scene, int64_t n) {
+    const TrayState *tray = scene_tray_showing(scene, n);
+    return tray && !tray->landed;
+}
+
+static void take_trays(Scene *scene, const cJSON *trays) {
+    Bodies before = scene->bodies;
+    scene->bodies = (Bodies){0};
+    const cJSON *tray, *object;
+    cJSON_ArrayForEach(tray, trays) {
+        int64_t index = json_get_integer(tray, "tray", NO_TRAY);
+        if (index < 0 || index >= TRAY_COUNT)
+            continue;
+        scene->trays[index] = (TrayState){json_get_integer(tray, "roll", 0),
+                                          json_get_flag(tray, "landed"), -INFINITY};
+        cJSON_ArrayForEach(object, json_get(tray, "bodies")) {
+            Body *body = bodies_add(&scene->bodies, object);
+            const Body *known = body ? bodies_find(&before, body->id) : NULL;
+            if (known && known->roll == body->roll) {
+                body->read = known->read;
+                body->outcome = known->outcome;
+            }
+        }
+    }
+    bodies_finish(&before);
+}
+
+/* Each object comes again, with its mesh. */
+static void take_table(Scene *scene, const cJSON *objects) {
+    objects_clear(&scene->objects);
+    scene->table = (TrayState){.landed = true, .landed_at = -INFINITY};
+    scene->newest_object = 0;
+    const cJSON *object;
+    cJSON_ArrayForEach(object, objects) {
+        scene->newest_object = (uint32_t)json_get_integer(object, "id", 0);
+    }
+}
+
+static void take_welcome(Scene *scene, const Notice *notice) {
+    const cJSON *you = json_get(notice->json, "you"), *room = json_get(notice->json, "room");
+    playout_restart(scene->playout, (uint32_t)json_get_integer(notice->json, "tick", 0),
+                    notice->arrived);
+    if (notice->afresh) {
+        journal_clear(&scene->journal);
+        bodies_finish(&scene->bodies);
+    }
+    scene->welcomed = true;
+    scene->seq = json_get_integer(notice->json, "seq", 0);
+    free(scene->you);
+    scene->you = alloc_string(json_get_text(you, "id", ""));
+    replace(&scene->macros, json_get(you, "macros"));
+    replace(&scene->room, room);
+    roster_finish(&scene->roster);
+    const cJSON *player;
+    cJSON_ArrayForEach(player, json_get(room, "players")) {
+        roster_put(&scene->roster, player);
+    }
+    take_trays(scene, json_get(notice->json, "trays"));
+    take_table(scene, json_get(notice->json, "objects"));
+    for (size_t i = 0; i < scene->journal.count; i++) {
+        Entry *entry = &scene->journal.entries[i];
+        if (entry->kind == ENTRY_ROLL && !entry->landed && !is_playing(scene, entry->n))
+            scene_unseal(scene, entry);
+    }
+    game_feed_welcome(scene, notice->json);
+}
+
+static void take_verdict(Scene *scene, int64_t n, const Verdict *verdict) {
+    Entry *entry = journal_find_roll(&scene->journal, n);
+    if (entry && entry->proof == PROOF_FAILED)
+        return;
+    if (verdict->kind == VERDICT_MISMATCH) {
+        if (entry)
+            entry->proof = PROOF_FAILED;
+        journal_add(&scene->journal, ENTRY_ALARM, "", "", verdict->reason);
+    } else if (entry && entry->proof == PROOF_NONE && verdict->kind != VERDICT_NONE) {
+        entry->proof = PROOF_SIGNED;
+    }
+}
+
+static void take_roll(Scene *scene, const Notice *notice, bool revealed) {
+    const cJSON *roll = json_get(notice->json, "roll");
+    int64_t n = json_get_integer(roll, "n", 0);
+    const Entry *earlier = journal_find_roll(&scene->journal, n);
+    bool playing = revealed          ? earlier && !earlier->landed
+                   : notice->history ? is_playing(scene, n)
+                                     : true;
+    const Player *roller = roster_find(&scene->roster, json_get_text(roll, "player", ""));
+    Entry *entry = journal_add_roll(&scene->journal, roll, roller ? roller->name : "Someone");
+    entry->seq = json_get_integer(notice->json, "seq", 0);
+    entry->revealed = revealed;
+    if (!playing)
+        scene_unseal(scene, entry);
+    take_verdict(scene, n, &notice->verdict);
+}
+
+static void take_player(Scene *scene, const Notice *notice, const char *change) {
+    const cJSON *player = json_get(notice->json, "player");
+    const char *id = json_get_text(player, "id", "");
+    bool left = strcmp(change, "left") == 0;
+    bool linked = strcmp(change, "linked") == 0;
+    if (left || linked || strcmp(change, "joined") == 0)
+        journal_add(&scene->journal, ENTRY_NOTICE, id, json_get_text(player, "name", ""),
+                    linked ? link_use_wording(notice->json) : change);
+    if (notice->history)
+        return;
+    if (left)
+        roster_remove(&scene->roster, id);
+    else
+        roster_put(&scene->roster, player);
+}
+
+static void take_game(Scene *scene, const Notice *notice) {
+    game_feed_take(scene, notice->json, notice->history);
+    take_verdict(scene, 0, &notice->verdict);
+}
+
+static void take_event(Scene *scene, const Notice *notice) {
+    const cJSON *event = notice->json;
+    const char *type = json_get_text(event, "type", ""), player_prefix[] = "player.";
+    if (!notice->history)
+        scene->seq = json_get_integer(event, "seq", 0);
+    if (strcmp(type, "roll.made") == 0 || strcmp(type, "roll.revealed") == 0)
+        take_roll(scene, notice, strcmp(type, "roll.revealed") == 0);
+    else if (strcmp(type, "game.changed") == 0)
+        take_game(scene, notice);
+    else if (strcmp(type, "chat") == 0)
+        journal_add(&scene->journal, ENTRY_CHAT, json_get_text(event, "player", ""),
+                    json_get_text(event, "name", ""), json_get_text(event, "text", ""));
+    else if (strncmp(type, player_prefix, strlen(player_prefix)) == 0 &&
+             cJSON_IsObject(json_get(event, "player")))
+        take_player(scene, notice, type + strlen(player_prefix));
+    else if (strcmp(type, "room.changed") == 0 && !notice->history)
+        replace(&scene->room, json_get(event, "room"));
+    else if (strcmp(type, "room.restored") == 0)
+        journal_add(&scene->journal, ENTRY_NOTICE, "", "The room", "was restored from a backup");
+}
+
+static void take_message(Scene *scene, const Notice *notice) {
+    const cJSON *message = notice->json;
+    if (json_text_is(message, "type", "look")) {
+        roster_look(&scene->roster, message);
+    } else if (json_text_is(message, "type", "presence")) {
+        Player *player = roster_find(&scene->roster, json_get_text(message, "player", ""));
+        if (player)
+            player->connected = json_get_flag(message, "connected");
+    } else {
+        playout_add_message(scene->playout, message, notice->arrived);
+    }
+}
+
+void scene_notice(Scene *scene, const Notice *notice) {
+    switch (notice->type) {
+    case NOTICE_WELCOME:
+        take_welcome(scene, notice);
+        break;
+    case NOTICE_EVENT:
+        take_event(scene, notice);
+        break;
+    case NOTICE_MESSAGE:
+        take_message(scene, notice);
+        break;
+    case NOTICE_FRAME:
+        playout_add_frame(scene->playout, &notice->frame, notice->arrived);
+        break;
+    case NOTICE_REPLY:
+        if (json_get(notice->json, "macros"))
+            replace(&scene->macros, json_get(notice->json, "macros"));
+        take_verdict(scene, json_get_integer(roll_in_answer(notice->json), "n", 0),
+                     &notice->verdict);
+        break;
+    case NOTICE_ALARM:
+        journal_add(&scene->journal, ENTRY_ALARM, "", "", notice->problem.message);
+        break;
+    default:
+        break;
+    }
+}

@@ -1,0 +1,152 @@
+/* What the scene makes of each message and frame when its tick is drawn. */
+#include "alloc.h"
+#include "json_look.h"
+#include "scene_landing.h"
+
+#define COCKED_SECONDS 2.0 /* by then it has been thrown again, or given up on */
+
+/* When too many are due at once, the hardest are the ones heard. */
+static void add_cue(Scene *scene, Cue cue) {
+    if (scene->cue_count < SCENE_MOST_CUES) {
+        scene->cues[scene->cue_count++] = cue;
+        return;
+    }
+    Cue *softest = scene->cues;
+    for (size_t i = 1; i < SCENE_MOST_CUES; i++)
+        if (scene->cues[i].speed < softest->speed)
+            softest = &scene->cues[i];
+    if (cue.speed > softest->speed)
+        *softest = cue;
+}
+
+static void play_impact(Scene *scene, const cJSON *message) {
+    CueKind kind = json_text_is(message, "surface", "die")    ? CUE_DIE
+                   : json_text_is(message, "surface", "wall") ? CUE_WALL
+                                                              : CUE_FLOOR;
+    add_cue(scene,
+            (Cue){kind, json_get_number(message, "speed", 0), json_point(message, "position")});
+}
+
+static void throw_on_table(Scene *scene, Body *thrown) {
+    thrown->flying = true;
+    if (!scene->table.landed)
+        return;
+    scene->table = (TrayState){0};
+    scene->table_throws++;
+    for (size_t i = 0; i < scene->bodies.count; i++)
+        scene->bodies.items[i].read &= scene->bodies.items[i].tray != NO_TRAY;
+}
+
+/* The dice of a secret roll come only when it is revealed, which may be after it has landed. */
+static void play_added(Scene *scene, const cJSON *message) {
+    Body *body = bodies_add(&scene->bodies, message);
+    if (body && body->tray == NO_TRAY)
+        throw_on_table(scene, body);
+    if (!body || body->tray == NO_TRAY)
+        return;
+    const Entry *entry = journal_find_roll(&scene->journal, body->roll);
+    const bool landed = entry && entry->landed;
+    if (scene->trays[body->tray].roll != body->roll)
+        scene->trays[body->tray] = (TrayState){body->roll, landed, scene->now};
+    for (size_t i = 0; landed && i < entry->sealed.outcome_count; i++) {
+        if (entry->sealed.outcomes[i].body == body->id) {
+            body->read = true;
+            body->outcome = entry->sealed.outcomes[i];
+        }
+    }
+}
+
+/* A die that a roll threw is a body too. */
+static void play_object(Scene *scene, const cJSON *message) {
+    const Object *object = objects_put(&scene->objects, message);
+    if (!object)
+        return;
+    const bool rolled = object->form == FORM_DIE && object->die.rolled;
+    if (rolled && !bodies_find(&scene->bodies, object->id))
+        bodies_put(&scene->bodies, (Body){object->id, object->die.kind, object->die.sides,
+                                          object->die.place, .tray = NO_TRAY});
+    if (object->id > scene->newest_object) {
+        scene->newest_object = object->id;
+        scene->table_arrivals += !rolled && !object->piece;
+    }
+}
+
+static void play_cocked(Scene *scene, const cJSON *message) {
+    Body *body = bodies_find(&scene->bodies, (uint32_t)json_get_integer(message, "id", 0));
+    if (!body)
+        return;
+    body->cocked = json_text_is(message, "reason", "blank") ? "blank" : "cocked";
+    body->cocked_at = scene->now;
+}
+
+static void play_removed(Scene *scene, const cJSON *message) {
+    const uint32_t id = (uint32_t)json_get_integer(message, "id", 0);
+    bodies_remove(&scene->bodies, id);
+    objects_remove(&scene->objects, id);
+}
+
+static void play_landed(Scene *scene, const cJSON *message) {
+    int64_t n = json_get_integer(message, "n", -1);
+    TrayState *tray = scene_tray_showing(scene, n);
+    if (tray) {
+        tray->landed = true;
+        tray->landed_at = scene->now;
+    }
+    Entry *entry = journal_find_roll(&scene->journal, n);
+    if (entry && entry->on_table)
+        scene->table = (TrayState){n, true, scene->now};
+    if (entry && scene_unseal(scene, entry))
+        add_cue(scene, (Cue){CUE_CHIME, INFINITY});
+}
+
+static void play(Scene *scene, const cJSON *message) {
+    static const struct {
+        const char *type;
+        void (*play)(Scene *scene, const cJSON *message);
+    } players[] = {
+        {"impact", play_impact},        {"body.added", play_added},   {"body.cocked", play_cocked},
+        {"body.removed", play_removed}, {"roll.landed", play_landed}, {"object.added", play_object},
+    };
+    for (size_t i = 0; i < COUNT_OF(players); i++)
+        if (json_text_is(message, "type", players[i].type))
+            players[i].play(scene, message);
+}
+
+/* A die on the table that is turned over no longer shows what was read. True while its marks are
+ * still to change by themselves. */
+static bool follow(Scene *scene, Body *body) {
+    const Object *object = body->tray == NO_TRAY ? objects_find(&scene->objects, body->id) : NULL;
+    if (!object) {
+        body->placed |= playout_pose(scene->playout, body->id, &body->pose);
+        return false;
+    }
+    const DieShape *shape = &scene->dice.shapes[body->kind];
+    if (body->read && body->placed && scene->table.landed_at < scene->now)
+        body->read =
+            die_top_face(shape, body->pose.rotation) == die_top_face(shape, object->pose.rotation);
+    body->pose = object->pose;
+    body->placed = true;
+    if (scene->now > body->cocked_at + COCKED_SECONDS)
+        body->cocked = NULL;
+    return body->cocked;
+}
+
+bool scene_advance(Scene *scene, double now) {
+    /* After a sleep, an avatar sets off from where it stood. */
+    const double longest_step = 0.1;
+    bool busy = roster_advance(&scene->roster, (float)fmin(now - scene->now, longest_step));
+    scene->now = now;
+    scene->cue_count = 0;
+    playout_advance(scene->playout, now);
+    for (const cJSON *message; (message = playout_next_message(scene->playout));)
+        play(scene, message);
+    const GameNews news = game_feed_advance(scene);
+    if (news)
+        add_cue(scene, (Cue){news == NEWS_YOU_WON ? CUE_CHIME : CUE_TURN, INFINITY});
+    objects_follow(&scene->objects, scene->playout);
+    for (size_t i = 0; i < scene->bodies.count; i++)
+        busy |= follow(scene, &scene->bodies.items[i]);
+    for (int tray = NO_TRAY; tray < TRAY_COUNT; tray++)
+        busy |= scene_tray(scene, tray)->landed && scene_reveal(scene, tray) < 1;
+    return busy || playout_busy(scene->playout);
+}
