@@ -15,8 +15,6 @@ services:
   diecast:
     <<: *confined
     build: {context: .., dockerfile: deploy/Dockerfile}
-    image: diecast
-    pull_policy: build
     environment:
       DIECAST_PUBLIC_URL: https://${DIECAST_DOMAIN:?set it in deploy/.env}
       DIECAST_TRUST_PROXY: "1"
