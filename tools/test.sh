@@ -37,7 +37,8 @@ end_to_end_tests() {
 
 # Those that need only the server. A race makes it exit with a status that fails its test.
 thread_tests() {
-    local files=(access admin cloth durability frames games holding_up http limits live operating rooms table)
+    local files=(access admin backup cloth durability frames games holding_up http limits live
+        operating rooms table)
     files=("${files[@]/#/tests/e2e/test_}")
     tools/build.sh threads && DIECAST_TEST_LONG='' DIECAST_BUILD=$PWD/build/threads \
         /usr/bin/python3 -m pytest -q -n 3 -k 'not both_clients' \

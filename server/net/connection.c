@@ -370,10 +370,12 @@ static void close_if_done(Connection *self) {
 }
 
 static void take_stock(Connection *self) {
-    size_t held = self->head_bytes + self->request.body.size + self->input.size +
-                  self->output.size + self->writing.size;
+    /* One that merely awaits its answer must not count as having stalled meanwhile. */
+    size_t head = self->handling && self->head_bytes <= KEPT_BUFFER_BYTES ? 0 : self->head_bytes;
+    size_t held =
+        head + self->request.body.size + self->input.size + self->output.size + self->writing.size;
     guest_engage(&self->guest, self->handling || self->writing.size);
-    if (!held && self->answered && !self->idle && !self->last_response) {
+    if (!held && self->answered && !self->handling && !self->idle && !self->last_response) {
         self->idle = true;
         allow(self, IDLE_MILLISECONDS);
     }

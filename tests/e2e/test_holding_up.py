@@ -124,6 +124,19 @@ def test_half_sent_meshes_share_one_budget(start_server, connect):
         room.gm.roll("d20")
 
 
+def test_deaf_viewers_share_it_too_and_whoever_rolls_for_them_is_answered(start_server, connect):
+    with capped(start_server, 400) as server:
+        room = server.make_room()
+        for i in range(800):
+            if i % 8 == 0:
+                member = room.join("Deaf")
+            connect(server, websocket_start(member))
+        wait_until(lambda: sum(p["connected"] for p in room.gm.get().ok()["players"]) == 100)
+        while not dropped(server, "memory"):
+            assert room.gm.roll("1000d6")["n"] < 10
+        assert metrics(server)["diecast_buffered_bytes"] <= 128 * MEBIBYTE
+
+
 def test_a_large_body_is_not_read_until_its_token_proves_good(room, connect):
     server, size = room.server, 4 * MEBIBYTE
     assert connect(server, command_head(room.gm, size, "wrong")).recv(12) == b"HTTP/1.1 401"
