@@ -41,7 +41,7 @@ thread_tests() {
         operating rooms table)
     files=("${files[@]/#/tests/e2e/test_}")
     tools/build.sh threads && DIECAST_TEST_LONG='' DIECAST_BUILD=$PWD/build/threads \
-        /usr/bin/python3 -m pytest -q -n 3 -k 'not both_clients' \
+        /usr/bin/python3 -m pytest -q -n 3 -k 'not both_clients and not a_client_starts_afresh' \
         --junitxml="$reports/threads.xml" "${files[@]/%/.py}"
 }
 

@@ -1,4 +1,4 @@
-"""Floods, stalls and shortages: the server drops or slows their source, and serves everyone else."""
+"""Floods, stalls and shortages: the server drops or slows their source, and serves the rest."""
 
 import contextlib
 import json

@@ -106,7 +106,8 @@ def test_sigterm_under_load_keeps_what_it_answered_and_nothing_that_it_refused(s
     deaf.close()
     server.start()
     assert [roll["n"] for roll in room.gm.read_all("rolls")] == sorted(answered)
-    assert [m["roll"]["n"] for m in watcher.received if m["type"] == "roll.made"] == sorted(answered)
+    told = [message["roll"]["n"] for message in watcher.received if message["type"] == "roll.made"]
+    assert told == sorted(answered)
 
 
 def test_a_create_token_is_needed_to_make_a_room_and_both_clients_ask(server, user, open_window):
