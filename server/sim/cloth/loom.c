@@ -12,6 +12,12 @@
 /* Between the three arrays, so that their like slots do not compete for one set of the cache. */
 #define STAGGER_FLOATS 88
 
+/* With fewer knots than this, a run is slower than gathering them. */
+#define LEAST_KNOTS 3
+
+/* For a listed run's spare lanes. */
+#define SPARE_SLOT (-1)
+
 #define COLOURS 64
 #define NONE (-1)
 
@@ -126,28 +132,61 @@ static unsigned rivals_of(const Run *run, int lane) {
     return rivals;
 }
 
-static void order_by_colour(const Loom *loom, Run *runs, int count) {
+/* The first colour that none of these has, which they then all have; or COLOURS. */
+static int take_colour(uint64_t *const taken[KNOT_PARTICLES]) {
+    uint64_t open = ~(*taken[0] | *taken[1] | *taken[2] | *taken[3]);
+    for (int k = 0; k < KNOT_PARTICLES; k++)
+        *taken[k] |= open & -open;
+    return open ? take_lowest_bit(&open) : COLOURS;
+}
+
+/* Numbers the runs that are full enough, and gives how many. The others' order is NONE. */
+static int order_by_colour(const Loom *loom, Run *runs, int count) {
     uint64_t *taken = ALLOC(uint64_t, loom->slot_count / RUN_LANES + 1);
-    int firsts[COLOURS + 1] = {0};
-    for (int i = 0; i < count; i++) {
-        uint64_t *groups[KNOT_PARTICLES], open = UINT64_MAX;
-        for (int k = 0; k < KNOT_PARTICLES; k++) {
-            groups[k] = &taken[(runs[i].firsts[k] + RUN_LANES / 2) / RUN_LANES];
-            open &= ~*groups[k];
-        }
-        runs[i].order = open ? take_lowest_bit(&open) : i % COLOURS;
+    int firsts[COLOURS + 2] = {0};
+    for (Run *run = runs; run < runs + count; run++) {
+        uint64_t *groups[KNOT_PARTICLES];
         for (int k = 0; k < KNOT_PARTICLES; k++)
-            *groups[k] |= 1ull << runs[i].order;
-        firsts[runs[i].order + 1]++;
+            groups[k] = &taken[(run->firsts[k] + RUN_LANES / 2) / RUN_LANES];
+        run->order = __builtin_popcount(run->lanes) < LEAST_KNOTS ? NONE : take_colour(groups);
+        firsts[run->order + 1] += run->order != NONE;
     }
-    for (int colour = 0; colour < COLOURS; colour++)
+    for (int colour = 0; colour <= COLOURS; colour++)
         firsts[colour + 1] += firsts[colour];
-    for (int i = 0; i < count; i++)
-        runs[i].order = firsts[runs[i].order]++;
+    for (Run *run = runs; run < runs + count; run++)
+        if (run->order != NONE)
+            run->order = firsts[run->order]++;
+    free(taken);
+    return firsts[COLOURS + 1];
+}
+
+/* Gives runs to the knots that have none. One that finds no colour gets a run to itself. */
+static void list_the_rest(const Loom *loom, Knot *knots, int count, Runs *runs) {
+    uint64_t *taken = ALLOC(uint64_t, loom->slot_count);
+    int open_runs[COLOURS + 1] = {0}, filled[COLOURS + 1] = {0};
+    size_t capacity = 0, listed = 0;
+    for (Knot *knot = knots; knot < knots + count; knot++) {
+        if (knot->run != NONE)
+            continue;
+        uint64_t *own[KNOT_PARTICLES];
+        for (int k = 0; k < KNOT_PARTICLES; k++)
+            own[k] = &taken[loom->slots[knot->particles[k]]];
+        int colour = take_colour(own);
+        knot->lane = colour == COLOURS ? 0 : filled[colour]++ % RUN_LANES;
+        if (knot->lane == 0)
+            open_runs[colour] = runs->count++;
+        for (int i = 0; knot->lane == 0 && i < KNOT_PARTICLES * RUN_LANES; i++)
+            APPEND(runs->lists, listed, capacity, SPARE_SLOT);
+        knot->run = open_runs[colour];
+        for (int k = 0; k < KNOT_PARTICLES; k++) {
+            knot->firsts[k] = ((knot->run - runs->plain_count) * KNOT_PARTICLES + k) * RUN_LANES;
+            runs->lists[knot->firsts[k] + knot->lane] = loom->slots[knot->particles[k]];
+        }
+    }
     free(taken);
 }
 
-int loom_find_runs(const Loom *loom, Knot *knots, int count) {
+Runs loom_find_runs(const Loom *loom, Knot *knots, int count) {
     /* Run 0 is none. */
     Run *runs = ALLOC(Run, count + 1);
     int *heads = ALLOC(int, loom->slot_count / RUN_LANES), run_count = 0;
@@ -156,7 +195,7 @@ int loom_find_runs(const Loom *loom, Knot *knots, int count) {
         Run fresh = {.next = *head};
         knot->lane = slot % RUN_LANES;
         for (int k = 0; k < KNOT_PARTICLES; k++)
-            fresh.firsts[k] = loom->slots[knot->particles[k]] - knot->lane;
+            knot->firsts[k] = fresh.firsts[k] = loom->slots[knot->particles[k]] - knot->lane;
         unsigned rivals = rivals_of(&fresh, knot->lane);
         for (knot->run = *head; knot->run; knot->run = runs[knot->run].next)
             if (memcmp(runs[knot->run].firsts, fresh.firsts, sizeof fresh.firsts) == 0 &&
@@ -168,10 +207,12 @@ int loom_find_runs(const Loom *loom, Knot *knots, int count) {
         }
         runs[knot->run].lanes |= 1u << knot->lane;
     }
-    order_by_colour(loom, runs + 1, run_count);
+    int plain_count = order_by_colour(loom, runs + 1, run_count);
     for (Knot *knot = knots; knot < knots + count; knot++)
         knot->run = runs[knot->run].order;
     free(heads);
     free(runs);
-    return run_count;
+    Runs found = {plain_count, plain_count};
+    list_the_rest(loom, knots, count, &found);
+    return found;
 }

@@ -24,9 +24,18 @@ void loom_finish(Loom *loom);
 /* The particles of one constraint; one with two repeats them. */
 typedef struct {
     uint16_t particles[KNOT_PARTICLES];
-    int run, lane; /* particle k is in the slot `lane` past the run's kth */
+    int run, lane;
+    int firsts[KNOT_PARTICLES]; /* its run's: particle k is `lane` past the kth */
 } Knot;
 
-/* Places each knot in a run, in which no two share a particle, and gives how many runs there are.
- * Runs that follow one another seldom share one either, so the processor can overlap them. */
-int loom_find_runs(const Loom *loom, Knot *knots, int count);
+/* The knots of a run share no particle. In the first runs they lie side by side, and `firsts` are
+ * slots. Knots that have few like them, as along a cut, make up the rest, whose `firsts` are places
+ * in a list of slots. */
+typedef struct {
+    int count, plain_count;
+    int *lists; /* the caller's to free */
+} Runs;
+
+/* Places each knot. Runs that follow one another seldom share a particle, so the processor can
+ * overlap them. */
+Runs loom_find_runs(const Loom *loom, Knot *knots, int count);

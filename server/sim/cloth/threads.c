@@ -44,17 +44,13 @@ static void add_link(Knots *list, int from, int to) {
     APPEND(list->knots, list->count, list->capacity, (Knot){{a, b, a, b}});
 }
 
-static int first_slot(const Spinning *spinning, Knot knot, int k) {
-    return spinning->loom->slots[knot.particles[k]] - knot.lane;
-}
-
 /* Frees the list. */
 static Links pack_links(const Spinning *spinning, Knots *list) {
     const Sheet *sheet = spinning->sheet;
     const float *lightness = spinning->lightness;
-    int count = loom_find_runs(spinning->loom, list->knots, list->count);
-    Links links = {ALLOC(LinkRun, count), count};
-    for (int i = 0; i < count * RUN_LANES; i++)
+    Runs layout = loom_find_runs(spinning->loom, list->knots, list->count);
+    Links links = {ALLOC(LinkRun, layout.count), layout};
+    for (int i = 0; i < layout.count * RUN_LANES; i++)
         links.runs[i / RUN_LANES].rest_squared[i % RUN_LANES] = 1;
     for (int i = 0; i < list->count; i++) {
         Knot knot = list->knots[i];
@@ -66,8 +62,8 @@ static Links pack_links(const Spinning *spinning, Knots *list) {
         float both = lightness[from] + lightness[to];
         float scale = both > 0 ? (bias ? BIAS_STIFFNESS : 1) / both : 0;
         LinkRun *run = &links.runs[knot.run];
-        run->from = first_slot(spinning, knot, 0);
-        run->to = first_slot(spinning, knot, 1);
+        run->from = knot.firsts[0];
+        run->to = knot.firsts[1];
         run->rest_squared[knot.lane] = (float)(rest * rest);
         run->from_shares[knot.lane] = lightness[from] * scale;
         run->to_shares[knot.lane] = lightness[to] * scale;
@@ -146,7 +142,7 @@ static void make_hinge(const Spinning *spinning, Knot knot, HingeRun *run) {
     for (int k = 0; k < 4; k++)
         give += lightness[corners[k]] * weights[k] * weights[k];
     for (int k = 0; k < 4; k++) {
-        run->corners[k] = first_slot(spinning, knot, k);
+        run->corners[k] = knot.firsts[k];
         run->shares[k][knot.lane] = (float)(lightness[corners[k]] * weights[k] / give);
         if (k > 0)
             run->weights[k - 1][knot.lane] = (float)weights[k];
@@ -165,10 +161,10 @@ Threads threads_spin(const Sheet *sheet, const Seams *seams, const Loom *loom,
                            corner_particle(sheet, corner_previous(side)),
                            corner_particle(sheet, corner_previous(twin))}});
     }
-    int hinge_count = loom_find_runs(loom, list.knots, list.count);
-    Threads threads = {spin_edges(&spinning), spin_cords(&spinning), ALLOC(HingeRun, hinge_count),
-                       hinge_count};
-    threads.strained = ALLOC(int, threads.edges.count);
+    Runs layout = loom_find_runs(loom, list.knots, list.count);
+    Threads threads = {spin_edges(&spinning), spin_cords(&spinning), ALLOC(HingeRun, layout.count),
+                       layout};
+    threads.strained = ALLOC(int, threads.edges.layout.count);
     Vec2 cell = sheet->weave.cell;
     threads.damping = float_min(VISCOSITY * STEP_SECONDS / (cell.x * cell.y), 1);
     for (int i = 0; i < list.count; i++)
@@ -181,6 +177,9 @@ void threads_finish(Threads *threads) {
     free(threads->edges.runs);
     free(threads->cords.runs);
     free(threads->hinges);
+    free(threads->edges.layout.lists);
+    free(threads->cords.layout.lists);
+    free(threads->hinge_layout.lists);
     free(threads->strained);
     *threads = (Threads){0};
 }

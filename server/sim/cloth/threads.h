@@ -5,7 +5,7 @@
 #include "packed.h"
 #include "seams.h"
 
-/* Links between two stretches of the loom's slots. Each end takes its share of a correction, and a
+/* A run of links. Each end takes its share of a correction, and a
  * lane with no link has no shares. */
 typedef struct {
     float rest_squared[RUN_LANES], from_shares[RUN_LANES], to_shares[RUN_LANES];
@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     LinkRun *runs;
-    int count;
+    Runs layout;
 } Links;
 
 /* A hinge is a weighted sum of two triangles' four corners, which is zero while they are flat. The
@@ -29,7 +29,7 @@ typedef struct {
     Links edges;
     Links cords; /* span many edges of one thread, and only pull */
     HingeRun *hinges;
-    int hinge_count;
+    Runs hinge_layout;
     float damping;
     int *strained; /* room for the index of every run of edges */
 } Threads;

@@ -1,4 +1,4 @@
-/* A run is solved a vector at a time, in one piece or two. Its stretches of slots may overlap, so
+/* A run is solved a vector at a time, in one piece or two. A plain one's slots may overlap, so
  * each is read again as it is changed. A lane with no share then adds a zero, which changes no bit
  * since the loom holds no negative zero. */
 #include "threads.h"
@@ -21,12 +21,42 @@ WIDE_INLINE void write_slots(Loom loom, int slot, WideVec value) {
     wide_store(&loom.z[slot], value.z);
 }
 
-WIDE_INLINE void add_to_slots(Loom loom, int slot, WideVec change, Wide share) {
-    write_slots(loom, slot, wide_add(read_slots(loom, slot), wide_scale(change, share)));
+/* The loom, as some runs see it. */
+typedef struct {
+    Loom loom;
+    const int *lists;
+    bool listed; /* a constant wherever it is used, so each loop is compiled for one kind of run */
+} Slots;
+
+WIDE_INLINE Wide read_listed(const float *floats, const int *slots) {
+#if WIDE_COUNT == 8
+    return (Wide){floats[slots[0]], floats[slots[1]], floats[slots[2]], floats[slots[3]],
+                  floats[slots[4]], floats[slots[5]], floats[slots[6]], floats[slots[7]]};
+#else
+    return (Wide){floats[slots[0]], floats[slots[1]], floats[slots[2]], floats[slots[3]]};
+#endif
 }
 
-WIDE_INLINE void take_from_slots(Loom loom, int slot, WideVec change, Wide share) {
-    write_slots(loom, slot, wide_sub(read_slots(loom, slot), wide_scale(change, share)));
+WIDE_INLINE WideVec read_run(Slots slots, int first) {
+    if (!slots.listed)
+        return read_slots(slots.loom, first);
+    const int *list = &slots.lists[first];
+    return (WideVec){read_listed(slots.loom.x, list), read_listed(slots.loom.y, list),
+                     read_listed(slots.loom.z, list)};
+}
+
+/* `read` is what read_run gave. */
+WIDE_INLINE void take_from_run(Slots slots, int first, WideVec read, WideVec change, Wide share) {
+    WideVec left =
+        wide_sub(slots.listed ? read : read_run(slots, first), wide_scale(change, share));
+    if (!slots.listed)
+        write_slots(slots.loom, first, left);
+    for (int lane = 0; slots.listed && lane < WIDE_COUNT; lane++) {
+        int slot = slots.lists[first + lane];
+        slots.loom.x[slot] = left.x[lane];
+        slots.loom.y[slot] = left.y[lane];
+        slots.loom.z[slot] = left.z[lane];
+    }
 }
 
 WIDE_INLINE void find_places(Loom loom, int slot, Packed *points, Packed **places) {
@@ -50,62 +80,80 @@ WIDE_INLINE WideVec without_negative_zero(WideVec value) {
     return wide_add(value, (WideVec){0});
 }
 
-WIDE_INLINE void bend(const HingeRun *run, Loom loom) {
+WIDE_INLINE void bend(const HingeRun *run, Slots slots) {
     FOR_EACH_PIECE (lane) {
-        WideVec first = read_slots(loom, run->corners[0] + lane), sum = {0};
+        WideVec corners[4], sum = {0};
+        for (int k = 0; k < 4; k++)
+            corners[k] = read_run(slots, run->corners[k] + lane);
         for (int k = 1; k < 4; k++) {
-            WideVec side = wide_sub(read_slots(loom, run->corners[k] + lane), first);
-            side = wide_scale(side, wide_read(&run->weights[k - 1][lane]));
+            WideVec side =
+                wide_scale(wide_sub(corners[k], corners[0]), wide_read(&run->weights[k - 1][lane]));
             sum = k == 1 ? side : wide_add(sum, side);
         }
         for (int k = 0; k < 4; k++)
-            take_from_slots(loom, run->corners[k] + lane, sum, wide_read(&run->shares[k][lane]));
+            take_from_run(slots, run->corners[k] + lane, corners[k], sum,
+                          wide_read(&run->shares[k][lane]));
     }
 }
 
-/* Jakobsen's (l² - r²) / (l² + r²) is the strain to first order, and takes no square root. Tells
- * whether any link was strained. */
-WIDE_INLINE bool pull(const LinkRun *run, Loom loom, bool only_pull) {
+/* Half of them in each substep. */
+static void bend_hinges(const Threads *threads, Loom loom, int substep) {
+    Runs layout = threads->hinge_layout;
+    int half = layout.plain_count / 2, end = substep % 2 ? layout.plain_count : half;
+    for (int i = substep % 2 ? half : 0; i < end; i++)
+        bend(&threads->hinges[i], (Slots){loom});
+    for (int i = layout.plain_count + substep % 2; i < layout.count; i += 2)
+        bend(&threads->hinges[i], (Slots){loom, layout.lists, true});
+}
+
+typedef enum { PULL_AND_PUSH, ONLY_PULL, DAMP } Action;
+
+/* Jakobsen's (l² - r²) / (l² + r²) is the strain to first order, and takes no square root. To damp,
+ * the loom holds velocities. Tells whether any link was strained. */
+WIDE_INLINE bool work_run(const LinkRun *run, Slots slots, Action action, float damping) {
     unsigned strained = 0;
     FOR_EACH_PIECE (lane) {
-        int from = run->from + lane, to = run->to + lane;
-        WideVec span = wide_sub(read_slots(loom, to), read_slots(loom, from));
+        WideVec from = read_run(slots, run->from + lane), to = read_run(slots, run->to + lane);
+        WideVec span = wide_sub(to, from);
         Wide square = wide_dot(span, span), rest = wide_read(&run->rest_squared[lane]);
-        Wide strain = (square - rest) / (square + rest);
-        if (only_pull)
+        Wide strain = action == DAMP ? wide_all(damping) : (square - rest) / (square + rest);
+        if (action == ONLY_PULL)
             strain = wide_max(strain, (Wide){0});
         Wide forth = strain * wide_read(&run->from_shares[lane]);
         Wide back = strain * wide_read(&run->to_shares[lane]);
-        add_to_slots(loom, from, span, forth);
-        take_from_slots(loom, to, span, back);
+        take_from_run(slots, run->from + lane, from, span, -forth);
+        take_from_run(slots, run->to + lane, to, span, back);
         strained |= wide_bits(forth + back > STRAINED);
     }
     return strained;
 }
 
+WIDE_INLINE bool work(Links links, int index, Loom loom, Action action, float damping) {
+    if (index < links.layout.plain_count)
+        return work_run(&links.runs[index], (Slots){loom}, action, damping);
+    return work_run(&links.runs[index], (Slots){loom, links.layout.lists, true}, action, damping);
+}
+
 static void pull_links(const Threads *threads, Loom loom) {
     Links cords = threads->cords, edges = threads->edges;
-    for (int i = 0; i < cords.count; i++)
-        pull(&cords.runs[i], loom, true);
+    for (int i = 0; i < cords.layout.count; i++)
+        work(cords, i, loom, ONLY_PULL, 0);
     int *strained = threads->strained, strained_count = 0;
-    for (int i = 0; i < edges.count; i++) {
+    for (int i = 0; i < edges.layout.count; i++) {
         strained[strained_count] = i;
-        strained_count += pull(&edges.runs[i], loom, false);
+        strained_count += work(edges, i, loom, PULL_AND_PUSH, 0);
     }
-    int passes = STRAINED_WORK * edges.count / (strained_count + 1);
+    int passes = STRAINED_WORK * edges.layout.count / (strained_count + 1);
     for (int pass = 0; pass < passes && pass < STRAINED_PASSES; pass++)
         for (int i = 0; i < strained_count; i++)
-            pull(&edges.runs[strained[i]], loom, false);
+            work(edges, strained[i], loom, PULL_AND_PUSH, 0);
 }
 
 void WIDE_NAME(threads_pull)(const Threads *threads, const Loom *loom, Packed *at, int substep) {
     Loom own = *loom;
     for (int slot = 0; slot < own.slot_count; slot += WIDE_COUNT)
         write_slots(own, slot, without_negative_zero(gather(own, slot, at)));
-    int half = threads->hinge_count / 2;
-    const HingeRun *end = threads->hinges + (substep % 2 ? threads->hinge_count : half);
-    for (const HingeRun *run = threads->hinges + (substep % 2 ? half : 0); run < end; run++)
-        bend(run, own);
+    bend_hinges(threads, own, substep);
     pull_links(threads, own);
     for (int slot = 0; slot < own.slot_count; slot += WIDE_COUNT)
         scatter(own, slot, at, read_slots(own, slot));
@@ -117,16 +165,9 @@ void WIDE_NAME(threads_damp)(const Threads *threads, const Loom *loom, Packed *a
         WideVec move = wide_sub(gather(own, slot, at), gather(own, slot, before));
         write_slots(own, slot, without_negative_zero(move));
     }
-    Wide damping = wide_all(threads->damping);
-    const LinkRun *end = threads->edges.runs + threads->edges.count;
-    for (const LinkRun *run = threads->edges.runs; run < end; run++) {
-        FOR_EACH_PIECE (lane) {
-            int from = run->from + lane, to = run->to + lane;
-            WideVec apart = wide_sub(read_slots(own, to), read_slots(own, from));
-            add_to_slots(own, from, apart, wide_read(&run->from_shares[lane]) * damping);
-            take_from_slots(own, to, apart, wide_read(&run->to_shares[lane]) * damping);
-        }
-    }
+    Links edges = threads->edges;
+    for (int i = 0; i < edges.layout.count; i++)
+        work(edges, i, own, DAMP, threads->damping);
     for (int slot = 0; slot < own.slot_count; slot += WIDE_COUNT)
         scatter(own, slot, before, wide_sub(gather(own, slot, at), read_slots(own, slot)));
 }
