@@ -75,7 +75,7 @@ static char *warnings_of(const cJSON *roll) {
         if (cJSON_IsString(warning))
             buffer_format(&text, "%s%s", text.size ? " " : "", warning->valuestring);
     }
-    return text.size ? buffer_take(&text) : alloc_string("");
+    return buffer_take(&text);
 }
 
 static Result result_of(const cJSON *roll) {
