@@ -95,3 +95,9 @@ bool deletion_sweep(Database *database);
 /* Adds what a change stores to its room's size, and returns that. */
 int64_t sizes_note_change(Database *database, const char *room, const Change *change);
 int64_t sizes_count_rooms(Database *database);
+
+typedef struct Checkpoints Checkpoints;
+
+/* Takes over the writer's checkpoints, using a second connection, until it is stopped. */
+Checkpoints *checkpoints_start(Database *writing, Database *copying);
+void checkpoints_stop(Checkpoints *checkpoints);

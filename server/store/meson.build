@@ -2,6 +2,7 @@ store_lib = static_library(
   'store',
   files(
     'backup.c',
+    'checkpoints.c',
     'database.c',
     'deletion.c',
     'key_file.c',

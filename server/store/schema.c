@@ -107,7 +107,7 @@ bool schema_prepare(Database *database, const char *path, Problem *problem) {
     sqlite3_db_config(database->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
 
     database_execute(database, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                               "PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 4000;"
+                               "PRAGMA temp_store = MEMORY;"
                                "PRAGMA journal_size_limit = 33554432");
     /* Or a REPLACE would delete without the triggers. */
     database_execute(database, "PRAGMA recursive_triggers = ON");

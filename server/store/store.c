@@ -23,6 +23,9 @@ struct Store {
 
     _Atomic int64_t room_count;
 
+    Database *copying;
+    Checkpoints *checkpoints;
+
     Database *writing;
     pthread_t writer;
     pthread_mutex_t lock;
@@ -126,27 +129,34 @@ void store_read(Store *store, Lane *lane, Job *job) {
     workers_submit(store->readers, lane, &read->job);
 }
 
+/* Reading now opens the log, so that nothing later needs a file descriptor. */
+static bool ready_to_read(Database *database, const char *path, Problem *problem) {
+    database_execute(database, "PRAGMA query_only = ON; PRAGMA temp_store = MEMORY;"
+                               "PRAGMA synchronous = FULL; SELECT 1 FROM rooms LIMIT 1");
+    return !database->failed || REFUSE(problem, PROBLEM_UNAVAILABLE, "cannot read %s: %s", path,
+                                       database->error.message);
+}
+
 static bool open_databases(Store *store, const char *path, Problem *problem) {
     store->writing = database_open(path);
     if (!schema_prepare(store->writing, path, problem))
         return false;
     store->room_count = sizes_count_rooms(store->writing);
     for (int i = 0; i < READER_COUNT; i++) {
-        Database *database = store->reading[i] = database_open(path);
-        /* Reading now opens the log, so that no later read needs a file descriptor. */
-        database_execute(database, "PRAGMA query_only = ON; PRAGMA temp_store = MEMORY;"
-                                   "SELECT 1 FROM rooms LIMIT 1");
-        if (database->failed)
-            return REFUSE(problem, PROBLEM_UNAVAILABLE, "cannot read %s: %s", path,
-                          database->error.message);
+        store->reading[i] = database_open(path);
+        if (!ready_to_read(store->reading[i], path, problem))
+            return false;
     }
-    return true;
+    store->copying = database_open(path);
+    return ready_to_read(store->copying, path, problem);
 }
 
 static void release(Store *store) {
     for (int i = 0; i < READER_COUNT; i++)
         if (store->reading[i])
             database_close(store->reading[i]);
+    if (store->copying)
+        database_close(store->copying);
     if (store->writing)
         database_close(store->writing);
     if (store->folder >= 0)
@@ -167,6 +177,7 @@ Store *store_open(const char *folder, Mailbox *mailbox, Problem *problem) {
     store->mailbox = mailbox;
     pthread_mutex_init(&store->lock, NULL);
     pthread_cond_init(&store->write_waits, NULL);
+    store->checkpoints = checkpoints_start(store->writing, store->copying);
     store->writer = thread_start("store-write", write_groups, store);
     store->readers =
         workers_create(&(WorkersDef){"store-read", READER_COUNT, store->reading, mailbox});
@@ -180,6 +191,7 @@ void store_close(Store *store) {
     pthread_mutex_unlock(&store->lock);
     pthread_cond_signal(&store->write_waits);
     pthread_join(store->writer, NULL);
+    checkpoints_stop(store->checkpoints);
     pthread_cond_destroy(&store->write_waits);
     pthread_mutex_destroy(&store->lock);
     release(store);

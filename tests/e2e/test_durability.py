@@ -185,3 +185,20 @@ def test_a_full_disk_refuses_rolls_and_service_resumes_when_there_is_room(start_
     assert_whole(room, [room.gm], answered)
     server.stop()
     assert_file_is_sound(server.data / "diecast.db")
+
+
+def test_the_log_is_copied_by_its_own_thread_and_starts_again(room):
+    socket, wal = room.gm.connect(), room.server.data / "diecast.db-wal"
+    [copier] = [path.parent for path in Path(f"/proc/{room.server.process.pid}/task").glob("*/comm")
+                if path.read_text() == "store-copy\n"]
+
+    def generation():
+        with wal.open("rb") as log:
+            return log.read(16)[12:]
+
+    first = generation()
+    while generation() == first:
+        assert wal.stat().st_size < 100 << 20
+        for _ in range(50):
+            assert "result" in socket.command("chat", text="🎲" * 2000)
+    assert int(re.search(r"wchar: (\d+)", (copier / "io").read_text())[1]) > 0

@@ -1,0 +1,92 @@
+/* Copies the log into the database on a thread of its own. Left to SQLite, that would hold up every
+ * room's commits for tens of milliseconds, as often as any one room had written enough. */
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "database.h"
+#include "workers.h"
+
+/* In pages of the log: how many more call for a copy, and when the log should start again. It can
+ * only do that after a copy that no commit overtook, so the writer makes that last, short one. */
+#define COPY_PAGES 1000
+#define RESTART_PAGES 4000
+
+struct Checkpoints {
+    Database *writing, *copying;
+    int asked_at; /* the writer's: the log's length when it last asked for a copy */
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    atomic_bool wanted;
+    bool stopping;
+};
+
+/* A copy that fails loses nothing, since the log stays, and is tried again. */
+static void copy(Database *database) {
+    sqlite3_wal_checkpoint_v2(database->connection, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+}
+
+/* SQLite does not sync a copy that was overtaken, which would leave that to the writer. */
+static void sync_file(Database *database) {
+    sqlite3_file *file = NULL;
+    sqlite3_file_control(database->connection, NULL, SQLITE_FCNTL_FILE_POINTER, &file);
+    if (file && file->pMethods)
+        file->pMethods->xSync(file, SQLITE_SYNC_NORMAL);
+}
+
+static void *copy_when_wanted(void *argument) {
+    Checkpoints *self = argument;
+    for (;; self->wanted = false) {
+        pthread_mutex_lock(&self->lock);
+        while (!self->wanted && !self->stopping)
+            pthread_cond_wait(&self->changed, &self->lock);
+        bool stopping = self->stopping;
+        pthread_mutex_unlock(&self->lock);
+        if (stopping)
+            return NULL;
+        copy(self->copying);
+        sync_file(self->copying);
+    }
+}
+
+static int after_commit(void *context, sqlite3 *connection, const char *name, int pages) {
+    (void)connection, (void)name;
+    Checkpoints *self = context;
+    if (pages < self->asked_at)
+        self->asked_at = 0;
+    if (self->wanted)
+        return SQLITE_OK;
+    if (self->asked_at >= RESTART_PAGES) {
+        copy(self->writing);
+    } else if (pages >= self->asked_at + COPY_PAGES) {
+        self->asked_at = pages;
+        pthread_mutex_lock(&self->lock);
+        self->wanted = true;
+        pthread_mutex_unlock(&self->lock);
+        pthread_cond_signal(&self->changed);
+    }
+    return SQLITE_OK;
+}
+
+Checkpoints *checkpoints_start(Database *writing, Database *copying) {
+    Checkpoints *self = ALLOC(Checkpoints, 1);
+    self->writing = writing;
+    self->copying = copying;
+    pthread_mutex_init(&self->lock, NULL);
+    pthread_cond_init(&self->changed, NULL);
+    sqlite3_wal_hook(writing->connection, after_commit, self);
+    self->thread = thread_start("store-copy", copy_when_wanted, self);
+    return self;
+}
+
+void checkpoints_stop(Checkpoints *self) {
+    sqlite3_wal_hook(self->writing->connection, NULL, NULL);
+    pthread_mutex_lock(&self->lock);
+    self->stopping = true;
+    pthread_mutex_unlock(&self->lock);
+    pthread_cond_signal(&self->changed);
+    pthread_join(self->thread, NULL);
+    pthread_cond_destroy(&self->changed);
+    pthread_mutex_destroy(&self->lock);
+    free(self);
+}
