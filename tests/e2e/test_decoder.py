@@ -35,27 +35,34 @@ def assert_alike(decoded, told):
         assert min(math.dist(decoded["rotation"], q) for q in (told["rotation"], turned)) < 2 / S
 
 
-def compare(binary, text):
-    """Holds each pose against the JSON one of its tick, and the last of each against the last.
+def poses_in(frames):
+    return {(frame["tick"], thing["id"]): thing for frame in frames for thing in things_in(frame)}
 
-    A busy machine may make either connection skip frames, so not every pose has its twin.
+
+def assert_agree(frames, text):
+    """Holds each decoded pose against the JSON one of its tick, and returns how many had one.
+
+    A busy machine may make either connection skip frames, so not all do.
     """
-    frames, decoder = frames_of(binary)
-    told = {(f["tick"], t["id"]): t for f in frames_of(text)[0] for t in things_in(f)}
-    decoded = {(f["tick"], t["id"]): t for f in frames for t in things_in(f)}
+    decoded, told = poses_in(frames), poses_in(frames_of(text)[0])
     # A full frame repeats a cloth as coarsely as it was last sent, and does not say how coarsely.
     repeated = {(f["tick"], c["id"]) for f in frames if f["full"] for c in f["cloths"]}
     twins = decoded.keys() & told.keys() - repeated
     for key in twins:
         assert_alike(decoded[key], told[key])
+    return len(twins)
 
+
+def compare(binary, text):
+    """With everything at rest: the two agreed on the way, and on where it all ended."""
+    frames, decoder = frames_of(binary)
     removed = {m["id"] for m in text.received if m["type"] == "body.removed"}
-    last_told, last_decoded = ({number: thing for (_, number), thing in poses.items()
-                                if number not in removed} for poses in (told, decoded))
-    assert last_decoded.keys() == last_told.keys() and last_told
-    for number, thing in last_told.items():
-        assert_alike(last_decoded[number], thing)
-    return frames, decoder, len(twins)
+    decoded, told = ({number: thing for (_, number), thing in poses_in(each).items()
+                      if number not in removed} for each in (frames, frames_of(text)[0]))
+    assert decoded.keys() == told.keys() and told
+    for number, thing in told.items():
+        assert_alike(decoded[number], thing)
+    return frames, decoder, assert_agree(frames, text)
 
 
 def until_frames(socket, count):
