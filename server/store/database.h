@@ -100,4 +100,4 @@ typedef struct Checkpoints Checkpoints;
 
 /* Takes over the writer's checkpoints, using a second connection, until it is stopped. */
 Checkpoints *checkpoints_start(Database *writing, Database *copying);
-void checkpoints_stop(Checkpoints *checkpoints);
+void checkpoints_stop(Checkpoints *self);
