@@ -38,7 +38,8 @@ typedef struct {
     bool is_local; /* only this machine can reach it */
 } SharedInvite;
 
-#define LOCAL_INVITE_ADVICE "To let others in, start the server with ./dev run --share"
+#define LOCAL_INVITE_ADVICE                                                                        \
+    "To let others in, start with ./dev run --share, or give the server --listen 0.0.0.0:4620"
 
 /* The invite to pass on, with its link if it has one. That is the one that the server `offered`,
  * unless only the address `used` to reach it, such as a tunnel's, is good on other machines. */
