@@ -9,8 +9,6 @@
 #define STRAINED_PASSES 6
 #define STRAINED_WORK 2
 
-#define FOR_EACH_PIECE(lane) for (int lane = 0; (lane) < RUN_LANES; (lane) += WIDE_COUNT)
-
 WIDE_INLINE WideVec read_slots(Loom loom, int slot) {
     return (WideVec){wide_load(&loom.x[slot]), wide_load(&loom.y[slot]), wide_load(&loom.z[slot])};
 }
@@ -81,7 +79,7 @@ WIDE_INLINE WideVec without_negative_zero(WideVec value) {
 }
 
 WIDE_INLINE void bend(const HingeRun *run, Slots slots) {
-    FOR_EACH_PIECE (lane) {
+    for (int lane = 0; lane < RUN_LANES; lane += WIDE_COUNT) {
         WideVec corners[4], sum = {0};
         for (int k = 0; k < 4; k++)
             corners[k] = read_run(slots, run->corners[k] + lane);
@@ -112,7 +110,7 @@ typedef enum { PULL_AND_PUSH, ONLY_PULL, DAMP } Action;
  * the loom holds velocities. Tells whether any link was strained. */
 WIDE_INLINE bool work_run(const LinkRun *run, Slots slots, Action action, float damping) {
     unsigned strained = 0;
-    FOR_EACH_PIECE (lane) {
+    for (int lane = 0; lane < RUN_LANES; lane += WIDE_COUNT) {
         WideVec from = read_run(slots, run->from + lane), to = read_run(slots, run->to + lane);
         WideVec span = wide_sub(to, from);
         Wide square = wide_dot(span, span), rest = wide_read(&run->rest_squared[lane]);
