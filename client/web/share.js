@@ -3,7 +3,8 @@
 import { ROOT } from "./api.js";
 import { find, part } from "./dom.js";
 
-const LOCAL_WARNING = "Only this machine can open it. To let others in, start with ./dev run --share, or give the server --listen 0.0.0.0:4620.";
+const LOCAL_WARNING = "Only this machine can open it. " +
+  "To let others in, start with ./dev run --share, or give the server --listen 0.0.0.0:4620.";
 
 const text = find("share-text", HTMLTextAreaElement);
 
