@@ -5,6 +5,8 @@
 
 #include "alloc.h"
 
+#define BYTE_ORDER_MARK 0xFEFF
+
 int32_t text_next_character(const char **text) {
     int32_t character;
     utf8proc_ssize_t length = utf8proc_iterate((const uint8_t *)*text, -1, &character);
@@ -71,12 +73,18 @@ bool text_is_blank(const char *text) {
     return true;
 }
 
+/* Also what a file or a pipe leaves around a line: its break, a tab, a byte-order mark. */
+static bool is_margin(int32_t character) {
+    return is_space(character) || character == '\t' || character == '\r' || character == '\n' ||
+           character == BYTE_ORDER_MARK;
+}
+
 void text_trim(char *text) {
     const char *start = NULL;
     const char *end = text;
     for (const char *at = text; *at;) {
         const char *here = at;
-        if (is_space(text_next_character(&at)))
+        if (is_margin(text_next_character(&at)))
             continue;
         start = start ? start : here;
         end = at;

@@ -27,7 +27,7 @@ bool text_check_line(const char *text, const char *what, size_t limit, Problem *
 /* Whether UTF-8 text would show nothing: it has only spaces and invisible characters. */
 bool text_is_blank(const char *text);
 
-/* Removes the spaces, of any script, from both ends of UTF-8 text. */
+/* Removes spaces of any script, line breaks and byte-order marks from both ends of UTF-8 text. */
 void text_trim(char *text);
 
 /* Narrows `size` bytes by what saving, pasting and prose put around a link or a token: spaces,

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "address.h"
+#include "text.h"
 
 /* More would not be exact in JSON. */
 #define MAX_DIGITS 15
@@ -55,6 +56,8 @@ static bool read_option(Arguments *arguments, char ***word, Problem *problem) {
     int64_t number;
     if (!value)
         return REFUSE(problem, PROBLEM_BAD_REQUEST, "write %s %s", name, wanted);
+    if (!text_is_utf8(value, strlen(value)))
+        return REFUSE(problem, PROBLEM_BAD_REQUEST, "%s takes UTF-8 text: check your locale", name);
     if (strcmp(wanted, "N") == 0 && !arguments_read_number(value, &number))
         return REFUSE(problem, PROBLEM_BAD_REQUEST, "%s takes a whole number, not '%s'", name,
                       value);

@@ -46,7 +46,7 @@ static void show_die(const char *sides, const cJSON *counts) {
     }
 }
 
-/* To free(); NULL, with the reason shown, if more than one player has that name. */
+/* To free(); NULL, with the reason shown, unless exactly one player is `who`. */
 static char *stats_path(Visit *visit, const char *who) {
     if (!who)
         return alloc_string("/stats");

@@ -9,6 +9,7 @@
 #include "json_get.h"
 #include "show.h"
 #include "terminal.h"
+#include "text.h"
 
 /* Or NULL. */
 static const char *named_server(const Arguments *arguments) {
@@ -172,11 +173,20 @@ void visit_learn_name(Visit *visit, const cJSON *player) {
     cJSON_AddStringToObject(visit->names, id, json_get_text(player, "name", id));
 }
 
+static bool same_name(const char *name, const char *typed) {
+    char *a = text_composed(name), *b = text_composed(typed);
+    text_trim(b);
+    bool same = strcmp(a, b) == 0;
+    free(a);
+    free(b);
+    return same;
+}
+
 const char *visit_find_player(Visit *visit, const char *who) {
     const char *id = NULL;
     const cJSON *name;
     cJSON_ArrayForEach(name, visit->names) {
-        if (strcmp(name->valuestring, who) != 0)
+        if (!same_name(name->valuestring, who))
             continue;
         if (id) {
             visit->status = show_failure("more than one player has that name: give an id");
@@ -184,7 +194,10 @@ const char *visit_find_player(Visit *visit, const char *who) {
         }
         id = name->string;
     }
-    return id ? id : who;
+    if (id || json_get(visit->names, who))
+        return id ? id : who;
+    visit->status = show_failure("nobody in this room has that name or id");
+    return NULL;
 }
 
 void visit_show_invite(const Visit *visit, const char *offered) {

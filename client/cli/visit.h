@@ -38,8 +38,8 @@ bool visit_get(Visit *visit, char *path, Notice *reply);
 /* Remembers the name in a player object. */
 void visit_learn_name(Visit *visit, const cJSON *player);
 
-/* The id of the player with that name, or else `who` itself. NULL, with the reason shown, if more
- * than one has the name. */
+/* The id of the player whose name or id is `who`. NULL, with the reason shown, unless there is
+ * exactly one. */
 const char *visit_find_player(Visit *visit, const char *who);
 
 /* Prints the invite to pass on, given the server's own, and warns if nobody else can open it. */

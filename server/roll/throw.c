@@ -9,6 +9,7 @@
 
 #include "alloc.h"
 #include "recorder.h"
+#include "text.h"
 #include "tray.h"
 
 static_assert(THROW_SEED_SIZE == CHANCE_SEED_SIZE, "a throw's seed keys its streams");
@@ -122,9 +123,11 @@ Recording *throw_take_recording(Throw *self) {
 void throw_seed_from_text(const char *text, uint64_t index, uint8_t seed[THROW_SEED_SIZE]) {
     char ending[sizeof "\n18446744073709551615"];
     int length = snprintf(ending, sizeof ending, "\n%" PRIu64, index);
+    char *composed = text_composed(text);
     crypto_hash_sha256_state hash;
     crypto_hash_sha256_init(&hash);
-    crypto_hash_sha256_update(&hash, (const uint8_t *)text, strlen(text));
+    crypto_hash_sha256_update(&hash, (const uint8_t *)composed, strlen(composed));
     crypto_hash_sha256_update(&hash, (const uint8_t *)ending, (size_t)length);
     crypto_hash_sha256_final(&hash, seed);
+    free(composed);
 }

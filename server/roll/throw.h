@@ -32,5 +32,6 @@ const Roll *throw_finish(Throw *self);
 /* Hands over a finished throw's recording; if it was not recorded, a still of how it ended. */
 Recording *throw_take_recording(Throw *self);
 
-/* The seed of roll `index` (from 0) of a text seed: the SHA-256 of text, "\n" and the index. */
+/* The seed of roll `index` (from 0) of a text seed, which is UTF-8: the SHA-256 of the text with
+ * its accents composed, "\n" and the index. */
 void throw_seed_from_text(const char *text, uint64_t index, uint8_t seed[THROW_SEED_SIZE]);

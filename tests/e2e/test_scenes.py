@@ -239,7 +239,7 @@ def test_the_hash_follows_the_seed_and_the_state_but_not_how_the_file_was_saved(
 
 
 @pytest.mark.parametrize("text, saying", [
-    (b"", "found nothing"), (b'{"steps":[\n{"type":"clear"},\n]}', "line 3"),
+    (b"", "found nothing"), (b'{"steps":[\n{"type":"clear"},\n]}', "line 2, column 17"),
     ('{"steps":[]}'.encode("utf-16"), "save or send it as UTF-8"), (b"[]", "a scene is an object"),
     (b'{"step":[]}', 'no field "step"'), (b'{"steps":[7]}', "step 1 of 1"),
     (b'{"steps":[{"type":"clear"},{"type":"remove","id":3}]}', "step 2 of 2 (remove): there is no"),
