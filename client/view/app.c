@@ -107,8 +107,10 @@ static void handle(App *app, const SDL_Event *event) {
 }
 
 static void play_sounds(App *app) {
-    static const Struck struck[] = {
-        [CUE_FLOOR] = STRUCK_FELT, [CUE_WALL] = STRUCK_WOOD, [CUE_DIE] = STRUCK_DIE};
+    static const Struck struck[] = {[CUE_FLOOR] = STRUCK_FELT,
+                                    [CUE_WALL] = STRUCK_WOOD,
+                                    [CUE_DIE] = STRUCK_DIE,
+                                    [CUE_CUT] = STRUCK_BLADE};
     const Desk *desk = &app->screens.desk;
     const Look look = rig_camera(&desk->rig).look;
     speaker_set_volume(app->speaker, desk->volume);

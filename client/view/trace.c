@@ -48,7 +48,7 @@ static void write_die(Buffer *out, const Desk *desk, const Camera *camera, const
 
 void trace_frame(FILE *file, const Desk *desk, const Depiction *depiction, bool moving,
                  bool refining) {
-    static const char *const cue_names[] = {"floor", "wall", "die", "chime", "turn"};
+    static const char *const cue_names[] = {"floor", "wall", "die", "cut", "chime", "turn"};
     const Picture *picture = &depiction->picture;
     Buffer out = {0};
     json_open(&out, NULL, '{');

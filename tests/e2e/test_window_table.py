@@ -59,6 +59,7 @@ def test_a_solid_sliced_in_one_window_falls_apart_in_another(room, ana, open_win
     ana.see("trail")
     ana.let_go()
     ana.see_none("trail")
+    ana.see("toast", "Not cut")
     ana.drag(place(box, -0.6, 0.5), place(box, 0.6, -0.7))
     ana.let_go()
     pieces = at_rest(room, 2)

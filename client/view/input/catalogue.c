@@ -11,7 +11,7 @@
 #define DROP_HEIGHT 0.04f
 
 #define POLE_WIDTH 0.012f
-#define POLE_COLOR "#7a5638"
+#define POLE_COLOR 0x7a5638
 #define PIN_GAP 0.012f /* from a pole's axis or end to the pins that seem to be on it */
 
 #define UNTURNED QUAT_IDENTITY
@@ -47,11 +47,15 @@ static float highest_top(const Objects *objects) {
     return top;
 }
 
+static float distance_to_bounds(const Object *object, Vec3 point) {
+    Vec3 own = pose_unapply(object->pose, point);
+    return vec3_distance(own, vec3_min(vec3_max(own, object->low), object->high));
+}
+
 /* From a column over `place` to an object's bounds, as far as its middle's height tells. */
 static float gap_to(const Object *object, Vec3 place) {
     place.y = object_middle(object).y;
-    Vec3 own = pose_unapply(object->pose, place);
-    return vec3_distance(own, vec3_min(vec3_max(own, object->low), object->high));
+    return distance_to_bounds(object, place);
 }
 
 static bool is_free(const Objects *objects, Vec3 place, float radius) {
@@ -125,7 +129,7 @@ static Pose write_solid(Buffer *out, Item item, Wish wish) {
 static void write_pole(Buffer *out, Pose spot, Pose pose, float length) {
     begin_prop(out, "cylinder", (Vec3){POLE_WIDTH, length, POLE_WIDTH}, pose_compose(spot, pose),
                true);
-    json_text(out, "color", POLE_COLOR);
+    buffer_format(out, ",\"color\":\"#%06x\"", POLE_COLOR);
     end_command(out);
 }
 
@@ -243,4 +247,36 @@ void catalogue_write(Buffer *out, Item item, Wish wish) {
         cloths[item](out, wish);
     else
         write_solid(out, item, wish);
+}
+
+static bool is_pole(const Object *object) {
+    return object && object->form == FORM_CYLINDER && object->fixed && object->color == POLE_COLOR;
+}
+
+static void write_unpinning(Buffer *out, const Object *cloth, const Object *pole) {
+    for (size_t i = 0; i < cloth->mesh.pin_count; i++) {
+        const Vec3 pin = cloth->mesh.positions[cloth->mesh.pins[i]];
+        if (distance_to_bounds(pole, pin) > PIN_GAP)
+            continue;
+        begin_command(out, "cloth.unpin");
+        json_integer(out, "id", cloth->id);
+        json_vec3(out, "point", pin);
+        end_command(out);
+    }
+}
+
+/* A stand's poles have ids in a row, and its cloth parts them from the next stand's. */
+void catalogue_write_removal(Buffer *out, const Objects *objects, const Object *object) {
+    uint32_t first = object->id, last = object->id;
+    while (is_pole(object) && is_pole(objects_find(objects, first - 1)))
+        first--;
+    while (is_pole(object) && is_pole(objects_find(objects, last + 1)))
+        last++;
+    for (uint64_t id = first; id <= last; id++) {
+        begin_command(out, "remove");
+        json_integer(out, "id", (int64_t)id);
+        end_command(out);
+        for (size_t i = 0; is_pole(object) && i < objects->count; i++)
+            write_unpinning(out, &objects->items[i], objects_find(objects, (uint32_t)id));
+    }
 }

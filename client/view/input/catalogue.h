@@ -30,6 +30,10 @@ typedef struct {
 /* Appends the commands that make an item, one to a line. */
 void catalogue_write(Buffer *out, Item item, Wish wish);
 
+/* Likewise, those that remove an object. A pole takes the rest of its stand along, and what was
+ * pinned to that falls. */
+void catalogue_write_removal(Buffer *out, const Objects *objects, const Object *object);
+
 /* For something that reaches `radius` to every side: the free place on the felt that is nearest to
  * the wish; or, if there is none, a place above everything. */
 Vec3 catalogue_find_place(Wish wish, float radius);

@@ -53,3 +53,30 @@ bool swipe_slash(const Swipe *swipe, const Camera *camera, Slash *slash) {
     return line_distance_to_point(first, to) / swipe->depth * camera_focal_length(camera) >=
            LEAST_POINTS;
 }
+
+bool slash_touches(const Slash *slash, const Object *object) {
+    const Vec3 eye = pose_unapply(object->pose, slash->eye),
+               from = pose_unapply(object->pose, slash->from),
+               to = pose_unapply(object->pose, slash->to);
+    Plane plane;
+    if (!plane_from_points(eye, from, to, &plane))
+        return false;
+    const Vec3 past_from = vec3_cross(plane.normal, vec3_sub(from, eye)),
+               short_of_to = vec3_cross(vec3_sub(to, eye), plane.normal);
+    for (size_t i = 0; i < object->mesh.triangle_count; i++) {
+        const Triangle t = object_mesh_triangle(&object->mesh, i);
+        const Segment edges[] = {{t.a, t.b}, {t.b, t.c}, {t.c, t.a}};
+        /* The plane leaves a line on the triangle, which must not be all to one side. */
+        bool begun = false, unfinished = false;
+        for (size_t edge = 0; edge < COUNT_OF(edges); edge++) {
+            Vec3 point;
+            if (segment_meets_plane(edges[edge], plane, &point)) {
+                begun |= vec3_dot(past_from, vec3_sub(point, eye)) > 0;
+                unfinished |= vec3_dot(short_of_to, vec3_sub(point, eye)) > 0;
+            }
+        }
+        if (begun && unfinished)
+            return true;
+    }
+    return false;
+}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "camera.h"
+#include "objects.h"
 
 #define SWIPE_MOST_MARKS 64
 
@@ -30,3 +31,6 @@ void swipe_extend(Swipe *swipe, const Camera *camera, Vec2 pointer, double now);
 
 /* The straight cut from its start to its end. False if that is no more than a click. */
 bool swipe_slash(const Swipe *swipe, const Camera *camera, Slash *slash);
+
+/* Whether the wedge that it sweeps meets any of an object. */
+bool slash_touches(const Slash *slash, const Object *object);

@@ -56,6 +56,14 @@ int desk_send(Desk *desk, Buffer *command) {
     return ref;
 }
 
+void desk_send_lines(Desk *desk, Buffer *commands) {
+    char *rest;
+    for (char *line = strtok_r(commands->data, "\n", &rest); line;
+         line = strtok_r(NULL, "\n", &rest))
+        session_command(desk->session, line);
+    buffer_finish(commands);
+}
+
 void desk_tell(Desk *desk, Buffer *command) {
     json_close(command, '}');
     session_tell(desk->session, buffer_text(command));

@@ -31,7 +31,7 @@ typedef struct {
     bool muted;
     bool inspecting;  /* shows each face's dot product and angle */
     uint32_t hovered; /* the body under the pointer, or 0 */
-    bool aiming;      /* the pointer is on something on the table... */
+    uint32_t aimed;   /* the object on the table that the pointer is on, or 0... */
     Vec3 aim;         /* ...just here */
 
     Buffer toast;
@@ -56,6 +56,9 @@ int desk_send(Desk *desk, Buffer *command);
 
 /* Likewise, for a command that matters only now, and gets no answer. */
 void desk_tell(Desk *desk, Buffer *command);
+
+/* Sends whole commands, one to a line, and frees them. */
+void desk_send_lines(Desk *desk, Buffer *commands);
 
 /* A command with one text field. */
 int desk_send_text(Desk *desk, const char *type, const char *key, const char *text);

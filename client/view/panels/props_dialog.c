@@ -31,11 +31,7 @@ static void add(const PropsDialog *dialog, Desk *desk, Item item) {
     wish.fixed = dialog->fixed;
     Buffer commands = {0};
     catalogue_write(&commands, item, wish);
-    char *rest;
-    for (char *line = strtok_r(commands.data, "\n", &rest); line;
-         line = strtok_r(NULL, "\n", &rest))
-        session_command(desk->session, line);
-    buffer_finish(&commands);
+    desk_send_lines(desk, &commands);
 }
 
 static bool tile(Ui *ui, Rect rect, Item item) {

@@ -41,7 +41,10 @@ void roll_bar_roll(RollBar *bar, Desk *desk, const char *notation) {
     Buffer command = command_begin("roll");
     json_text(&command, "notation", notation);
     json_text(&command, "on", "table");
-    if (desk->aiming)
+    const Object *target = objects_find(&desk->scene.objects, desk->aimed);
+    if (target && object_is_sling(target))
+        desk_toast(desk, COLOR_LINE, "Dice never lie flat in slung cloth, so they go on the felt");
+    else if (target)
         write_toss(&command, desk);
     bar->ref = desk_send(desk, &command);
     if (desk->rig.tray != NO_TRAY)

@@ -100,7 +100,7 @@ void room_screen_notice(RoomScreen *screen, Desk *desk, const Notice *notice) {
         sidebar_notice(&screen->sidebar, notice);
         players_dialog_notice(&screen->dialogs.players, desk, notice);
         game_panel_notice(&screen->game, notice);
-        tools_notice(&screen->stage.tools, notice);
+        tools_notice(&screen->stage.tools, desk, notice);
         bool claimed = model_drop_notice(&screen->drop, desk, notice) ||
                        roll_bar_notice(&screen->bar, desk, notice) ||
                        macros_dialog_notice(&screen->dialogs.macros, desk, notice) ||

@@ -2,6 +2,7 @@
 
 #include <SDL_keyboard.h>
 
+#include "catalogue.h"
 #include "json_get.h"
 #include "json_out.h"
 #include "pick.h"
@@ -38,9 +39,9 @@ static Buffer command_at(const char *type, uint32_t id, Vec3 point) {
 }
 
 static void remove_object(Desk *desk, const Object *object) {
-    Buffer command = command_begin("remove");
-    json_integer(&command, "id", object->id);
-    desk_send(desk, &command);
+    Buffer commands = {0};
+    catalogue_write_removal(&commands, &desk->scene.objects, object);
+    desk_send_lines(desk, &commands);
 }
 
 static bool is_cloth(const Object *object) {
@@ -103,6 +104,23 @@ static bool use_hand(Tools *tools, Desk *desk, const Aim *aim) {
     return holding;
 }
 
+/* Cloth that is touched is slit, and needs no excuse. */
+static const char *excuse_for(const Slash *slash, const Objects *objects) {
+    const char *excuse = NULL;
+    for (size_t i = 0; i < objects->count; i++) {
+        const Object *object = &objects->items[i];
+        if (!slash_touches(slash, object))
+            continue;
+        if (is_cloth(object))
+            return NULL;
+        if (!object->fixed)
+            excuse = "Not cut: start on one side of it, and let go past the other";
+        else if (!excuse)
+            excuse = "That is fixed, so the knife spares it";
+    }
+    return excuse;
+}
+
 static void cut(Tools *tools, Desk *desk, Slash slash) {
     Buffer command = command_begin("cut");
     json_open(&command, "stroke", '{');
@@ -111,7 +129,8 @@ static void cut(Tools *tools, Desk *desk, Slash slash) {
     json_vec3(&command, "to", slash.to);
     json_close(&command, '}');
     json_float(&command, "speed", slash.speed);
-    desk_send(desk, &command);
+    tools->cut_ref = desk_send(desk, &command);
+    tools->if_uncut = excuse_for(&slash, &desk->scene.objects);
     tools->slashed[0] = slash.from;
     tools->slashed[1] = slash.to;
     tools->slashed_at = desk->ui->now;
@@ -211,7 +230,7 @@ void tools_pass(Tools *tools, Desk *desk) {
                                                   ui->event->type == SDL_MOUSEBUTTONDOWN};
     if (over_table && (!tools->in_use || tools->chosen == TOOL_ERASER))
         aim.hit = pick_object(&desk->scene, &aim.camera, ui->pointer);
-    desk->aiming = aim.hit.object != NULL;
+    desk->aimed = aim.hit.object ? aim.hit.object->id : 0;
     desk->aim = aim.hit.point;
     if (over_table && tools->chosen != TOOL_HAND)
         ui->cursor = SDL_SYSTEM_CURSOR_CROSSHAIR;
@@ -224,7 +243,10 @@ void tools_pass(Tools *tools, Desk *desk) {
     mark_slash(ui, &aim.camera, tools->slashed, tools->slashed_at);
 }
 
-void tools_notice(Tools *tools, const Notice *notice) {
+void tools_notice(Tools *tools, Desk *desk, const Notice *notice) {
+    if (notice->ref == tools->cut_ref && notice->type == NOTICE_REPLY && tools->if_uncut &&
+        cJSON_GetArraySize(json_get(notice->json, "removed")) == 0)
+        desk_toast(desk, COLOR_ACCENT, tools->if_uncut);
     if (notice->ref == tools->erase_ref)
         tools->erase_ref = 0;
     if (notice->ref == tools->grab_ref && notice->type == NOTICE_REFUSED)

@@ -21,6 +21,8 @@ typedef struct {
     Swipe swipe;
     Vec3 slashed[2]; /* the ends of the last cut, which flashes */
     double slashed_at;
+    int cut_ref;
+    const char *if_uncut; /* what to say if that cut parts nothing, or NULL */
 
     int erase_ref; /* the eraser waits for it */
     double erased_at;
@@ -32,7 +34,7 @@ void tools_pass(Tools *tools, Desk *desk);
 /* Lets go of anything in the hand. With cloth there, the pin tool instead pins it where it is. */
 void tools_choose(Tools *tools, Desk *desk, Tool tool);
 
-void tools_notice(Tools *tools, const Notice *notice);
+void tools_notice(Tools *tools, Desk *desk, const Notice *notice);
 
 /* NULL if this player may change the table, or else why not. */
 const char *table_barred(const Desk *desk);

@@ -16,7 +16,7 @@ typedef struct {
     double landed_at; /* -INFINITY if that was before this connection */
 } TrayState;
 
-typedef enum { CUE_FLOOR, CUE_WALL, CUE_DIE, CUE_CHIME, CUE_TURN } CueKind;
+typedef enum { CUE_FLOOR, CUE_WALL, CUE_DIE, CUE_CUT, CUE_CHIME, CUE_TURN } CueKind;
 
 /* A sound that is due. */
 typedef struct {

@@ -56,11 +56,25 @@ static void play_added(Scene *scene, const cJSON *message) {
     }
 }
 
-/* A die that a roll threw is a body too. */
+/* One cut is heard once, however many pieces it makes. */
+static void hear_cut(Scene *scene, const Object *object) {
+    for (size_t i = 0; i < scene->cue_count; i++)
+        if (scene->cues[i].kind == CUE_CUT)
+            return;
+    add_cue(scene, (Cue){CUE_CUT, INFINITY, object_middle(object)});
+}
+
+/* A die that a roll threw is a body too. Cloth that is slit gains vertices. */
 static void play_object(Scene *scene, const cJSON *message) {
+    const Object *before = objects_find(
+        &scene->objects, (uint32_t)json_get_integer(json_get(message, "object"), "id", 0));
+    const size_t vertices = before ? before->mesh.vertex_count : SIZE_MAX;
     const Object *object = objects_put(&scene->objects, message);
     if (!object)
         return;
+    if (object->mesh.vertex_count > vertices ||
+        (object->piece && object->id > scene->newest_object))
+        hear_cut(scene, object);
     const bool rolled = object->form == FORM_DIE && object->die.rolled;
     if (rolled && !bodies_find(&scene->bodies, object->id))
         bodies_put(&scene->bodies, (Body){object->id, object->die.kind, object->die.sides,

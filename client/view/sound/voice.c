@@ -38,6 +38,11 @@ static const Timbre timbres[STRUCK_COUNT] = {
     [STRUCK_DIE] = {{{2350, .10f, .0050f}, {3300, .15f, .0048f}, {4650, .14f, .0038f},
                      {6100, .10f, .0028f}, {8200, .07f, .0020f}, {10900, .04f, .0014f}},
                     {9000, .22f, .0009f}},
+    /* A cut: mostly the hiss of the edge, and then thin steel ringing. */
+    [STRUCK_BLADE] = {{{210, .08f, .020f, .02f}, {3150, .020f, .070f, .02f},
+                       {4420, .022f, .060f, .02f}, {5870, .018f, .050f, .02f},
+                       {7630, .012f, .040f, .02f}, {9900, .008f, .030f, .02f}},
+                      {6500, .24f, .045f}},
 };
 
 /* E6, B6 and E7 in turn, each with the second mode of a free bar, at 2.756 times its pitch. */

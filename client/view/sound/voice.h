@@ -8,7 +8,7 @@
 #define SAMPLE_RATE 48000
 #define VOICE_MODES 6
 
-typedef enum { STRUCK_FELT, STRUCK_WOOD, STRUCK_DIE, STRUCK_COUNT } Struck;
+typedef enum { STRUCK_FELT, STRUCK_WOOD, STRUCK_DIE, STRUCK_BLADE, STRUCK_COUNT } Struck;
 typedef enum { TUNE_HIGHEST, TUNE_YOUR_TURN, TUNE_COUNT } Tune;
 
 /* A point that turns and shrinks by the same complex factor each sample; `y` is heard. */

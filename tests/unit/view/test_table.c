@@ -198,6 +198,76 @@ TEST(something_new_goes_beside_what_is_there_or_else_above_it) {
     assert_near(catalogue_find_place(wish, 0.1f).y, 0.3, 1e-6);
 }
 
+TEST(a_slash_touches_what_any_of_its_line_is_on) {
+    const Object *square = add(*state, 1, "'shape':'box','position':[1,0,0]", SQUARE);
+    const struct {
+        float from, to, height;
+        bool touches;
+    } lines[] = {
+        {0.8f, 1.2f, 0.1f, true},   {1.2f, 1.05f, 0.1f, true},  {1.02f, 1.04f, 0.1f, true},
+        {0.5f, 0.89f, 0.1f, false}, {1.11f, 1.5f, 0.1f, false}, {0.8f, 1.2f, 0.21f, false},
+    };
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        Slash slash = {
+            {1, 0.1f, 1}, {lines[i].from, lines[i].height, 0}, {lines[i].to, lines[i].height, 0}};
+        assert_int_equal(slash_touches(&slash, square), lines[i].touches);
+        slash.eye.z = -0.5f;
+        slash.from.z = slash.to.z = -1;
+        assert_false(slash_touches(&slash, square));
+    }
+}
+
+static int cuts_heard(Scene *scene, const char *object, const char *mesh) {
+    int heard = 0;
+    for (int copy = 0; copy < 2; copy++)
+        TELL(scene, NOTICE_MESSAGE, "{'type':'object.added','object':{%s},'mesh':{%s}}", object,
+             mesh);
+    for (int i = 0; i < TICKS_PER_SECOND; i++) {
+        scene_advance(scene, scene->now + 1.0 / TICKS_PER_SECOND);
+        for (size_t cue = 0; cue < scene->cue_count; cue++)
+            heard += scene->cues[cue].kind == CUE_CUT;
+    }
+    return heard;
+}
+
+TEST(a_new_piece_or_a_slit_is_heard_but_a_new_prop_or_a_hole_is_not) {
+    const char *cloth = "'id':1,'kind':'cloth'", *piece = "'id':2,'shape':'box','parent':9";
+    assert_int_equal(cuts_heard(*state, cloth, SQUARE), 0);
+    assert_int_equal(cuts_heard(*state, cloth, "'positions':[0,0,0, 1,0,0, 0,1,0]"), 0);
+    assert_int_equal(cuts_heard(*state, cloth, SQUARE), 1);
+    assert_int_equal(cuts_heard(*state, piece, SQUARE), 1);
+    assert_int_equal(cuts_heard(*state, piece, SQUARE), 0);
+}
+
+TEST(only_cloth_that_is_pinned_up_flat_is_a_sling) {
+#define LEVEL(y) "'positions':[0," y ",0, 1," y ",0, 0," y ",1],'triangles':[0,1,2]"
+    assert_true(object_is_sling(add(*state, 1, "'kind':'cloth'", LEVEL("0.2") ",'pins':[0,1,2]")));
+    assert_false(object_is_sling(add(*state, 2, "'kind':'cloth'", LEVEL("0") ",'pins':[0,1,2]")));
+    assert_false(object_is_sling(add(*state, 3, "'kind':'cloth'", LEVEL("0.2"))));
+    assert_false(object_is_sling(add(*state, 4, "'kind':'cloth'", SQUARE ",'pins':[2,3]")));
+}
+
+static void assert_removal(Scene *scene, uint32_t id, const char *expected) {
+    Buffer commands = {0};
+    catalogue_write_removal(&commands, &scene->objects, objects_find(&scene->objects, id));
+    assert_string_equal(buffer_text(&commands), expected);
+    buffer_finish(&commands);
+}
+
+TEST(a_pole_takes_its_own_stand_along_and_frees_what_was_pinned_to_that) {
+#define POLE "'shape':'cylinder','static':true,'color':'#7a5638',"
+#define REMOVE(id) "{\"type\":\"remove\",\"id\":" id "}\n"
+    add(*state, 1, POLE "'position':[0,0,1]", SQUARE);
+    add(*state, 2, POLE "'position':[0,0,0]", SQUARE);
+    add(*state, 3, "'kind':'cloth'", "'positions':[0,0,0, 0,1,0],'pins':[0,1]");
+    add(*state, 4, POLE "'position':[1,0,0]", SQUARE);
+    assert_removal(*state, 1,
+                   REMOVE("1")
+                       REMOVE("2") "{\"type\":\"cloth.unpin\",\"id\":3,\"point\":[0,0,0]}\n");
+    assert_removal(*state, 3, REMOVE("3"));
+    assert_removal(*state, 4, REMOVE("4"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(
@@ -222,6 +292,14 @@ int main(void) {
             tear_down),
         cmocka_unit_test_setup_teardown(something_new_goes_beside_what_is_there_or_else_above_it,
                                         set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_slash_touches_what_any_of_its_line_is_on, set_up,
+                                        tear_down),
+        cmocka_unit_test_setup_teardown(
+            a_new_piece_or_a_slit_is_heard_but_a_new_prop_or_a_hole_is_not, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(only_cloth_that_is_pinned_up_flat_is_a_sling, set_up,
+                                        tear_down),
+        cmocka_unit_test_setup_teardown(
+            a_pole_takes_its_own_stand_along_and_frees_what_was_pinned_to_that, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
