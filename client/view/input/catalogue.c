@@ -6,7 +6,8 @@
 
 #define SEARCH_STEP 0.04f
 #define ELBOW_ROOM 0.04f
-#define DEPTH_COST 3      /* side by side, things do not hide each other */
+#define FRONT_COST 3      /* side by side, things do not hide each other... */
+#define BEHIND_COST 6     /* ...and what is new must be seen */
 #define FLAT_HEIGHT 0.03f /* cloth that lies lower than this is in nothing's way */
 #define DROP_HEIGHT 0.04f
 
@@ -81,7 +82,7 @@ Vec3 catalogue_find_place(Wish wish, float radius) {
         for (int column = -columns; column <= columns; column++) {
             Vec3 place = {column * SEARCH_STEP, 0, row * SEARCH_STEP};
             Vec3 off = quat_unrotate(facing(wish), vec3_sub(place, wish.near));
-            float distance = hypotf(off.x, DEPTH_COST * off.z);
+            float distance = hypotf(off.x, (off.z < 0 ? BEHIND_COST : FRONT_COST) * off.z);
             if (distance < nearest && is_free(wish.objects, place, radius)) {
                 best = place;
                 nearest = distance;
@@ -220,10 +221,11 @@ static const Object *standing_mannequin(const Objects *objects) {
     return NULL;
 }
 
-/* A sheet at the height of the neck, with a hole rubbed out for it, and longer behind. */
+/* A sheet at the height of the neck, with a hole rubbed out for that near its front edge. The strip
+ * before the hole is the collar, and the rest hangs behind, to the ground. */
 static void write_cloak(Buffer *out, Wish wish) {
-    const Fabric fabric = {{0.34f, 0.42f}, 40, 49, "#5b3aa0"};
-    const Vec3 neck = {0, 0.132f, -0.002f}, middle = {0, neck.y, -0.06f};
+    const Fabric fabric = {{0.5f, 0.36f}, 52, 37, "#5b3aa0"};
+    const Vec3 neck = {0, 0.132f, -0.002f}, middle = {0, neck.y, -0.125f};
     const float hole = 0.023f;
     const Object *standing = standing_mannequin(wish.objects);
     wish.fixed = true;

@@ -69,6 +69,14 @@ static Vec2 top_of(Rect stage) {
     return (Vec2){stage.x + stage.w / 2, stage.y};
 }
 
+/* A secret roll empties its tray, where the result before it must not pass for its own. */
+static bool holds_dice_of(const Scene *scene, int tray, const Entry *entry) {
+    for (size_t i = 0; i < scene->bodies.count; i++)
+        if (scene->bodies.items[i].tray == tray && scene->bodies.items[i].roll == entry->n)
+            return true;
+    return tray == NO_TRAY;
+}
+
 /* The framed tray's result is at the top, where it stays if `lasting`. Any other shows over its
  * tray for a while. True if the top is taken. */
 static bool draw_results(Desk *desk, const Camera *camera, Rect stage, bool lasting) {
@@ -81,7 +89,7 @@ static bool draw_results(Desk *desk, const Camera *camera, Rect stage, bool last
         over_tray.y += TRAY_WIDTH / 2;
         Vec2 place;
         float scale;
-        if (!entry || !entry_result(entry) || entry->in_game)
+        if (!entry || !entry_result(entry) || entry->in_game || !holds_dice_of(scene, tray, entry))
             continue;
         const Card card = {"result", entry_result(entry)->total, entry->player, entry->name,
                            *entry->comment ? entry->comment : entry->text};

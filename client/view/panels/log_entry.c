@@ -1,5 +1,6 @@
 #include "log_entry.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "alloc.h"
@@ -98,7 +99,9 @@ static bool foot_row(Desk *desk, const Entry *entry, Rect row, bool hovered) {
     button.label = "Receipt";
     button.tip = "Copy the receipt, with which anyone can check this roll";
     if (ui_button_right(ui, &row, &button))
-        desk_copy(desk, receipt, "Receipt copied");
+        desk_copy(
+            desk, receipt,
+            "Receipt copied: diecast-server verify checks it. It also lets people into this room");
     button.id = "replay";
     button.label = "Replay";
     button.tip = "Throw it again on this computer, and compare";
@@ -136,8 +139,13 @@ static void head_row(Desk *desk, const Entry *entry, Rect row) {
         ui_label(ui, total, result->total, type, COLOR_TEXT, ALIGN_RIGHT);
         ui_note(ui, "total", result->total, total);
     }
-    ui_label(ui, row, entry->name, TYPE_BOLD,
+    const float name_width = float_min(ui_text_width(ui, entry->name, TYPE_BOLD), row.w);
+    ui_label(ui, cut_left(&row, name_width, GAP), entry->name, TYPE_BOLD,
              color_legible(scene_color(&desk->scene, entry->player)), ALIGN_LEFT);
+    char *number = alloc_format("#%" PRId64, entry->n);
+    if (ui_text_width(ui, number, TYPE_SMALL) <= row.w)
+        ui_label(ui, row, number, TYPE_SMALL, COLOR_FAINT, ALIGN_LEFT);
+    free(number);
 }
 
 /* Each of these cuts what it draws off the top of `area`. */

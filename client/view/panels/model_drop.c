@@ -1,6 +1,7 @@
 #include "model_drop.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "alloc.h"
 #include "toolbox.h"
@@ -40,8 +41,10 @@ bool model_drop_notice(ModelDrop *drop, Desk *desk, const Notice *notice) {
         const bool retry =
             notice->type == NOTICE_REFUSED && notice->problem.code == PROBLEM_BAD_REQUEST;
         if (retry) {
-            char *news =
-                alloc_format("It is fixed, and cannot be cut: %s", notice->problem.message);
+            /* The cause is its first clause. The rest is advice, which is being taken. */
+            const char *message = notice->problem.message;
+            char *news = alloc_format("It is fixed, and cannot be cut: %.*s",
+                                      (int)strcspn(message, ","), message);
             desk_toast(desk, COLOR_ACCENT, news);
             free(news);
             send_model(desk, dropped, true);

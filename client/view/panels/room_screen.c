@@ -82,9 +82,13 @@ void room_screen_pass(RoomScreen *screen, Desk *desk) {
         close_dialogs(&screen->dialogs);
         desk->dialog = DIALOG_NONE;
     }
+    Rect below_result = screen->free;
+    cut_top(&below_result, RESULT_HEIGHT, GAP);
     if (screen->offline)
-        draw_bubble(ui, screen->free, true, "offline", "The connection is lost. Reconnecting…",
-                    COLOR_BAD);
+        draw_bubble(
+            ui, below_result, true, "offline",
+            "The connection is lost. Reconnecting… What you roll or say is sent when it is back.",
+            COLOR_BAD);
     desk_draw_toast(desk, above_bar);
 }
 

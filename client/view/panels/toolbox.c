@@ -11,7 +11,7 @@ static void choose(Tools *tools, Desk *desk, Tool tool) {
     tools_choose(tools, desk, tool == tools->chosen ? TOOL_HAND : tool);
     if (hints[tools->chosen])
         desk_toast(desk, COLOR_LINE, hints[tools->chosen]);
-    if (desk->rig.tray != NO_TRAY || (desk->rig.view == VIEW_ROOM && !desk->rig.steered))
+    if (desk->rig.tray != NO_TRAY || (desk->rig.view != VIEW_OBJECTS && !desk->rig.steered))
         rig_show_table(&desk->rig, &desk->scene, VIEW_OBJECTS);
 }
 

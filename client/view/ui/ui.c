@@ -32,6 +32,8 @@ void ui_begin(Ui *ui, Rect window, float scale, double now, const SDL_Event *eve
     ui->cursor = SDL_SYSTEM_CURSOR_ARROW;
     buffer_truncate(&ui->tip, 0);
     buffer_truncate(&ui->notes, 0);
+    if (event && (event->type == SDL_KEYDOWN || event->type == SDL_MOUSEMOTION))
+        ui->typed = event->type == SDL_KEYDOWN;
     if (event && event->type == SDL_MOUSEBUTTONDOWN) {
         ui->pressed = ui->pointed;
         ui->pressed_at = ui->pointer;
@@ -57,7 +59,7 @@ static void draw_tip(Ui *ui) {
 }
 
 void ui_end(Ui *ui) {
-    if (ui->tip.size && !ui->held)
+    if (ui->tip.size && !ui->held && !ui->typed)
         draw_tip(ui);
     if (ui->pointed != ui->next_pointed || ui->sketch.atlas.full)
         ui_wake_at(ui, ui->now);

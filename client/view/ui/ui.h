@@ -29,6 +29,7 @@ typedef struct {
     bool focus_drawn;         /* a field that is not on show loses the keyboard */
     Rect caret;               /* for an input method's list of candidates */
     SDL_SystemCursor cursor;  /* the shape that the pointer should take */
+    bool typed;               /* since the pointer last moved, which puts hints away */
     Buffer tip;               /* the hint for what is under the pointer... */
     Rect tip_for;             /* ...and where that is */
 
