@@ -62,12 +62,13 @@ function outcomeOf(roll) {
         "div",
         { class: "outcome" },
         diceOf(roll, MOST_DICE),
-        html(
-            "p",
-            { class: `total${total.length > "1000".length ? " long" : ""}` },
-            html("span", { class: "unseen" }, "Total "),
-            html("b", {}, total),
-        ),
+        !roll.game &&
+            html(
+                "p",
+                { class: `total${total.length > "1000".length ? " long" : ""}` },
+                html("span", { class: "unseen" }, "Total "),
+                html("b", {}, total),
+            ),
     );
 }
 
@@ -80,6 +81,7 @@ function outcomeOf(roll) {
 export function rollEntry(context, roll, hasLanded) {
     const warnings = [...roll.warnings, ...(roll.disturbed ? ["The table was touched during this roll."] : [])];
     const isSecret = roll.visibility !== "all" && !roll.revealed;
+    const footing = hasLanded ? [!roll.game && workingOf(roll), actionsOf(context, roll)] : [];
     const entry = html(
         "li",
         { class: `roll${isSecret ? " secret" : ""}${roll.totals ? " repeated" : ""}`, tabindex: -1 },
@@ -93,7 +95,7 @@ export function rollEntry(context, roll, hasLanded) {
         ),
         roll.comment && html("p", { class: "comment", dir: "auto" }, roll.comment),
         ...(hasLanded ? repeatsOf(roll).map(outcomeOf) : [html("div", { class: "outcome" }, tumblingDiceOf(roll))]),
-        html("div", { class: "footing" }, hasLanded && workingOf(roll), hasLanded && actionsOf(context, roll)),
+        html("div", { class: "footing" }, ...footing),
         ...(hasLanded ? warnings : []).map((warning) => html("p", { class: "warning" }, warning)),
     );
     return tint(entry, context.people.colorOf(roll.player));

@@ -8,9 +8,12 @@ web_files = files(
   'dom.js',
   'entries.js',
   'feed.js',
+  'game.css',
+  'game.js',
   'handful.js',
   'icon.svg',
   'index.html',
+  'liars.js',
   'lobby.css',
   'lobby.js',
   'log.css',
@@ -28,4 +31,5 @@ web_files = files(
   'seats.js',
   'share.js',
   'stage.js',
+  'yacht.js',
 )

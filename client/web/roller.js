@@ -55,7 +55,11 @@ export class Roller {
      */
     roll(notation, visibility) {
         // With no visibility, "/gr" in the notation decides.
-        const command = { type: "roll", notation, ...(visibility !== "all" && { visibility }) };
+        return this.throw({ type: "roll", notation, ...(visibility !== "all" && { visibility }) });
+    }
+
+    /** @param {object} command a roll, or a game's move that throws dice */
+    throw(command) {
         return this.#member.inTurn(() => this.#send(command));
     }
 
@@ -68,7 +72,8 @@ export class Roller {
         /** @type {Roll} */
         let roll;
         try {
-            roll = await this.#member.sendNow({ ...command, commitment, nonce });
+            const answer = await this.#member.sendNow({ ...command, commitment, nonce });
+            roll = answer.roll ?? answer;
         } catch (error) {
             if (!(error instanceof Refusal && error.code === "conflict")) throw error;
             await this.#account(commitment, error);

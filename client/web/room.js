@@ -6,6 +6,7 @@ import { startChat } from "./chat.js";
 import { tint } from "./dice.js";
 import { part } from "./dom.js";
 import { Feed } from "./feed.js";
+import { GamePanel } from "./game.js";
 import { Log } from "./log.js";
 import { MacroShelf } from "./macros.js";
 import { Menu } from "./menu.js";
@@ -34,6 +35,7 @@ export class RoomScreen {
     #menu;
     #people;
     #log;
+    #game;
     #macros;
     #feed;
 
@@ -50,6 +52,7 @@ export class RoomScreen {
         /** @param {Roll} roll */
         const reveal = (roll) => member.send({ type: "reveal", n: roll.n }).catch(complain);
         this.#log = new Log({ people: this.#people, reveal, offerReceipt }, member);
+        this.#game = new GamePanel(member, this.#roller, this.#people, (n) => this.#log.isRolling(n));
         const showEnd = () => this.#log.showEnd();
         const bar = new RollBar(this.#roller, showEnd);
         this.#macros = new MacroShelf(member, (notation) => bar.roll(notation));
@@ -78,6 +81,7 @@ export class RoomScreen {
         else if (message.type === "presence") this.#people.takePresence(message);
         else if (message.type === "roll.landed") this.#log.land(message.n);
         else if ("seq" in message) this.#takeEvent(message, isHistory);
+        this.#game.catchUp();
     }
 
     /** @param {Welcome} welcome */
@@ -86,7 +90,9 @@ export class RoomScreen {
         this.#people.reset(welcome);
         this.#takeSettings(welcome.room);
         this.#macros.show(welcome.you.macros);
-        this.#log.resume(welcome.trays.flatMap((tray) => (tray.roll && !tray.landed ? [tray.roll] : [])));
+        const rolling = welcome.trays.flatMap((tray) => (tray.roll && !tray.landed ? [tray.roll] : []));
+        this.#log.resume(rolling);
+        this.#game.take(welcome.game, rolling);
         // A room's first event is its maker's joining.
         if (welcome.seq === 1 && !part("room").dataset.role) this.#menu.offerInvite();
         this.#takeOwn(welcome.you);
@@ -98,9 +104,11 @@ export class RoomScreen {
      */
     #takeEvent(event, isHistory) {
         if ("roll" in event && event.roll.player === this.#people.you) this.#roller.follow(event.roll);
-        if ("player" in event && event.type !== "chat") this.#people.take(event, isHistory);
+        if ("player" in event && event.type !== "chat" && event.type !== "table.changed")
+            this.#people.take(event, isHistory);
         this.#log.add(event, isHistory);
         if (isHistory) return;
+        if (event.type === "game.changed") this.#game.take(event.game, event.move.n ? [event.move.n] : []);
         if (event.type === "room.changed") this.#takeSettings(event.room);
         if (event.type === "player.changed" && event.player.id === this.#people.you) this.#takeOwn(event.player);
     }

@@ -36,7 +36,7 @@ function arrange(/** @type {HTMLElement} */ dice) {
 
 /** @param {Showing} showing */
 function draw({ roll, hasLanded, color }) {
-    const total = hasLanded ? totalOf(roll) : "";
+    const total = hasLanded && !roll.game ? totalOf(roll) : "";
     const lock = roll.visibility !== "all" && !roll.revealed && icon("lock");
     const what = html("bdi", {}, roll.comment || roll.notation);
     tint(part("stage-roll"), color).replaceChildren(

@@ -47,6 +47,37 @@
 /** @typedef {HiddenRoll & Result} Roll */
 
 /**
+ * @typedef {object} AnyGame
+ * @property {string} title
+ * @property {number} number
+ * @property {number} round
+ * @property {string[]} players
+ * @property {Record<string, string>} names
+ * @property {string | null} turn
+ * @property {string[]} moves
+ * @property {string[]} waiting
+ * @property {boolean} over
+ * @property {boolean} abandoned
+ * @property {string[]} winners
+ * @property {number[]} dice
+ */
+
+/** @typedef {Record<string, number>} Points */
+
+/**
+ * @typedef {AnyGame & {
+ *     game: "yacht", kept: number[], rolls_left: number, boxes: string[], offers: Points,
+ *     cards: Record<string, Points>, totals: Points,
+ * }} Yacht
+ * @typedef {AnyGame & {
+ *     game: "liars_dice", options: {wild_ones: boolean, exact: boolean}, counts: Points, shaking: boolean,
+ *     bid: {player: string, count: number, face: number} | null,
+ *     legal_bids: {face: number, min: number, max: number}[],
+ * }} Liars
+ * @typedef {Yacht | Liars} Game
+ */
+
+/**
  * @typedef {{seq: number, time: string} & (
  *     | {type: "roll.made" | "roll.revealed", roll: Roll | HiddenRoll}
  *     | {type: "chat", player: string, name: string, text: string}
@@ -54,7 +85,8 @@
  *     | {type: "player.linked", player: Player, by: string | null}
  *     | {type: "room.changed", room: Settings}
  *     | {type: "room.restored"}
- *     | {type: "game.changed", text: string, move: {n?: number}}
+ *     | {type: "table.changed", player?: string}
+ *     | {type: "game.changed", text: string, move: {n?: number}, game: Game}
  * )} RoomEvent
  */
 
@@ -65,6 +97,7 @@
  * @property {You} you
  * @property {Settings & {players: Player[]}} room
  * @property {{roll: number | null, landed: boolean}[]} trays
+ * @property {Game | null} game
  */
 
 /** @typedef {{code: string, message: string, at?: number, needs?: string}} ApiError */

@@ -162,8 +162,15 @@ static void apply(Task *task) {
 
 static void commit(Task *task) {
     const TableNews *news = table_news(task->room->table->live->table);
-    if (news->added_count || news->removed_count)
-        news_write_members(task_add_event(task, "table.changed", 0), news);
+    const Work *work = task->state;
+    if (news->added_count || news->removed_count) {
+        Buffer *event = task_add_event(task, "table.changed", 0);
+        news_write_members(event, news);
+        if (work->command) {
+            json_text(event, "player", work->actor.hand);
+            json_text(event, "command", work->command->type);
+        }
+    }
     task->committed = apply;
     task_commit(task);
 }

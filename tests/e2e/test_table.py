@@ -76,8 +76,10 @@ def test_changes_are_events_and_viewers_get_each_mesh_before_its_frames(room):
     viewer.until("body.removed", id=5)
     assert_sees(viewer, at_rest(room.gm))
 
-    changes = [(e["added"], e["removed"]) for e in kinds(room.gm.read_all("events"),
-                                                         "table.changed")]
+    events = kinds(room.gm.read_all("events"), "table.changed")
+    assert [e.get("player") for e in events] == [room.gm.id] * 4 + [None]
+    assert [e.get("command") for e in events] == ["prop.add", "cut", "prop.add", "prop.add", None]
+    changes = [(e["added"], e["removed"]) for e in events]
     assert changes == [([1], []), ([2, 3], [1]), ([4], []), ([5], []), ([], [5])]
     meshes = {m["object"]["id"]: m["mesh"] for m in kinds(viewer.received, "object.added")}
     assert room.gm.get("/table/2/mesh").ok() == meshes[2] and is_closed(meshes[2])

@@ -54,6 +54,15 @@ bool swipe_slash(const Swipe *swipe, const Camera *camera, Slash *slash) {
            LEAST_POINTS;
 }
 
+/* Keeps the part of a line that is `ahead` of `origin`. False if there is none. */
+static bool clip(Segment *line, Vec3 origin, Vec3 ahead) {
+    const float from = vec3_dot(ahead, vec3_sub(line->from, origin)),
+                to = vec3_dot(ahead, vec3_sub(line->to, origin));
+    if ((from > 0) != (to > 0))
+        *(from > 0 ? &line->to : &line->from) = vec3_lerp(line->from, line->to, from / (from - to));
+    return from > 0 || to > 0;
+}
+
 bool slash_touches(const Slash *slash, const Object *object) {
     const Vec3 eye = pose_unapply(object->pose, slash->eye),
                from = pose_unapply(object->pose, slash->from),
@@ -66,17 +75,15 @@ bool slash_touches(const Slash *slash, const Object *object) {
     for (size_t i = 0; i < object->mesh.triangle_count; i++) {
         const Triangle t = object_mesh_triangle(&object->mesh, i);
         const Segment edges[] = {{t.a, t.b}, {t.b, t.c}, {t.c, t.a}};
-        /* The plane leaves a line on the triangle, which must not be all to one side. */
-        bool begun = false, unfinished = false;
-        for (size_t edge = 0; edge < COUNT_OF(edges); edge++) {
-            Vec3 point;
-            if (segment_meets_plane(edges[edge], plane, &point)) {
-                begun |= vec3_dot(past_from, vec3_sub(point, eye)) > 0;
-                unfinished |= vec3_dot(short_of_to, vec3_sub(point, eye)) > 0;
-            }
+        Vec3 ends[COUNT_OF(edges)];
+        size_t count = 0;
+        for (size_t edge = 0; edge < COUNT_OF(edges); edge++)
+            count += segment_meets_plane(edges[edge], plane, &ends[count]);
+        for (size_t end = 1; end < count; end++) {
+            Segment line = {ends[end - 1], ends[end]};
+            if (clip(&line, eye, past_from) && clip(&line, eye, short_of_to))
+                return true;
         }
-        if (begun && unfinished)
-            return true;
     }
     return false;
 }

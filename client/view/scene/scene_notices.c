@@ -130,6 +130,35 @@ static void take_game(Scene *scene, const Notice *notice) {
     take_verdict(scene, 0, &notice->verdict);
 }
 
+/* A run of work at the table, with nothing else in the log between, tells each deed once. */
+static bool is_told(const Journal *journal, const char *player, const char *deed) {
+    for (size_t i = journal->count; i-- > 0 && journal->entries[i].kind == ENTRY_NOTICE;)
+        if (strcmp(journal->entries[i].text, deed) == 0 &&
+            strcmp(journal->entries[i].player, player) == 0)
+            return true;
+    return false;
+}
+
+static void take_table_change(Scene *scene, const cJSON *event) {
+    static const struct {
+        const char *command, *deed;
+        bool always;
+    } deeds[] = {
+        {"prop.add", "put something on the table"},
+        {"cloth.add", "put something on the table"},
+        {"cut", "cut something"},
+        {"remove", "took something off the table"},
+        {"clear", "cleared the table", .always = true},
+    };
+    const char *id = json_get_text(event, "player", "");
+    const Player *player = roster_find(&scene->roster, id);
+    for (size_t i = 0; i < COUNT_OF(deeds); i++)
+        if (json_text_is(event, "command", deeds[i].command) &&
+            (deeds[i].always || !is_told(&scene->journal, id, deeds[i].deed)))
+            journal_add(&scene->journal, ENTRY_NOTICE, id, player ? player->name : "Someone",
+                        deeds[i].deed);
+}
+
 static void take_event(Scene *scene, const Notice *notice) {
     const cJSON *event = notice->json;
     const char *type = json_get_text(event, "type", ""), player_prefix[] = "player.";
@@ -139,6 +168,8 @@ static void take_event(Scene *scene, const Notice *notice) {
         take_roll(scene, notice, strcmp(type, "roll.revealed") == 0);
     else if (strcmp(type, "game.changed") == 0)
         take_game(scene, notice);
+    else if (strcmp(type, "table.changed") == 0)
+        take_table_change(scene, event);
     else if (strcmp(type, "chat") == 0)
         journal_add(&scene->journal, ENTRY_CHAT, json_get_text(event, "player", ""),
                     json_get_text(event, "name", ""), json_get_text(event, "text", ""));

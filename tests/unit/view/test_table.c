@@ -268,6 +268,25 @@ TEST(a_pole_takes_its_own_stand_along_and_frees_what_was_pinned_to_that) {
     assert_removal(*state, 4, REMOVE("4"));
 }
 
+TEST(the_log_tells_each_players_deeds_at_the_table_once_until_something_else_is_said) {
+    Scene *scene = *state;
+    const char *const changes[] = {
+        "'player':'a','command':'prop.add'",
+        "'player':'a','command':'cloth.add'",
+        "'player':'b','command':'prop.add'",
+        "'player':'a','command':'prop.add'",
+        "'removed':[1]",
+        "'player':'a','command':'clear'",
+    };
+    for (size_t i = 0; i < COUNT_OF(changes); i++)
+        TELL(scene, NOTICE_EVENT, "{'type':'table.changed',%s}", changes[i]);
+    assert_int_equal(scene->journal.count, 3);
+    assert_string_equal(scene->journal.entries[2].text, "cleared the table");
+    TELL(scene, NOTICE_EVENT, "{'type':'chat'}");
+    TELL(scene, NOTICE_EVENT, "{'type':'table.changed',%s}", changes[0]);
+    assert_int_equal(scene->journal.count, 5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(
@@ -300,6 +319,9 @@ int main(void) {
                                         tear_down),
         cmocka_unit_test_setup_teardown(
             a_pole_takes_its_own_stand_along_and_frees_what_was_pinned_to_that, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(
+            the_log_tells_each_players_deeds_at_the_table_once_until_something_else_is_said, set_up,
+            tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
