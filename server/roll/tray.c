@@ -15,8 +15,8 @@
 /* How long watchers get to see dice before they are taken out: 0.4 s. */
 #define LINGER_FRAMES 24
 
-/* A flat die whose centre is this much higher than on the floor lies on another, m. */
-#define LIFTED 0.002f
+/* A die with no corner this near the floor lies on others, or is wedged between them, m. */
+#define LIFTED 0.00015f
 
 /* Dice are all of a size, so the solver needs few. */
 #define TRAY_PASSES 4
@@ -146,12 +146,19 @@ void tray_reject(Tray *tray, TrayDie *die, CueType reason) {
     cue(tray, (Cue){reason, die->id});
 }
 
+static bool is_on_floor(const DieShape *shape, Pose pose) {
+    Vec3 up = quat_unrotate(pose.rotation, VEC3_UP);
+    for (int i = 0; i < shape->vertex_count; i++)
+        if (pose.position.y + vec3_dot(shape->vertices[i], up) < LIFTED)
+            return true;
+    return false;
+}
+
 /* Decided on the unturned solid, so that rounding cannot favour a face. */
 static void read_die(Tray *tray, TrayDie *die) {
     const DieShape *shape = shape_of(tray, die);
     Pose pose = world_body_pose(tray->world, die->body);
-    bool settled = world_body_is_at_rest(tray->world, die->body) &&
-                   pose.position.y < shape->faces[0].plane.offset + LIFTED;
+    bool settled = world_body_is_at_rest(tray->world, die->body) && is_on_floor(shape, pose);
     int place = settled ? die_read(shape, pose.rotation) : FACE_COCKED;
     die->pose = turned_pose(tray, die);
     die->face = place == FACE_COCKED ? FACE_COCKED : shape->turns[die->def.turn].shown[place - 1];
