@@ -120,7 +120,7 @@ def test_a_server_put_back_to_a_copy_is_noticed_and_then_usable(user, server, ro
     watching.wait_for_note("changed your commitment")
     roll = user.run("roll", "--room", "last", "--json", "1d6").json
     shown = watching.finish()
-    assert "log is shorter" in shown.err and shown.json["roll"] == roll and roll["n"] == 1
+    assert "log has gone back" in shown.err and shown.json["roll"] == roll and roll["n"] == 1
 
 
 def test_watching_from_past_the_end_of_the_log_starts_afresh(user, room):
