@@ -7,7 +7,7 @@ void game_audit_roll(GameAudit *audit, const cJSON *roll) {
     if (!json_get(roll, "game") || cJSON_GetArraySize(dice) > GAME_AUDIT_DICE)
         return;
     GameThrow *thrown = &audit->throws[audit->count++ % GAME_AUDIT_ROLLS];
-    *thrown = (GameThrow){json_get_integer(roll, "n", 0)};
+    *thrown = (GameThrow){json_get_integer(roll, "n", 0), json_get_flag(roll, "revealed")};
     cJSON_ArrayForEach(die, dice) {
         thrown->values[thrown->count++] = (int)json_get_integer(die, "value", 0);
     }
@@ -22,12 +22,17 @@ static bool is_listed(const cJSON *indices, int index) {
     return false;
 }
 
-/* Whether the `dice` that were not `kept` are roll n's, if that was seen. */
-static bool came_from(const GameAudit *audit, int64_t n, const cJSON *dice, const cJSON *kept) {
-    const GameThrow *thrown = audit->throws, *end = thrown + GAME_AUDIT_ROLLS;
-    while (thrown < end && thrown->n != n)
-        thrown++;
-    if (thrown == end || !n)
+/* NULL if it was not seen. */
+static const GameThrow *find_throw(const GameAudit *audit, int64_t n) {
+    for (size_t i = 0; n && i < GAME_AUDIT_ROLLS; i++)
+        if (audit->throws[i].n == n)
+            return &audit->throws[i];
+    return NULL;
+}
+
+/* Whether the `dice` that were not `kept` are those thrown, as far as that is known. */
+static bool came_from(const GameThrow *thrown, const cJSON *dice, const cJSON *kept) {
+    if (!thrown)
         return true;
     int index = 0, used = 0;
     const cJSON *die;
@@ -44,10 +49,12 @@ bool game_audit_agrees(const GameAudit *audit, const cJSON *event) {
     const cJSON *hands = json_get(last, "hands"), *hand;
     cJSON_ArrayForEach(hand, hands) {
         int64_t n = hand->string ? json_get_integer(json_get(last, "rolls"), hand->string, 0) : 0;
-        if (!came_from(audit, n, hand, NULL))
+        if (!came_from(find_throw(audit, n), hand, NULL))
             return false;
     }
-    return !json_get(game, "dice") ||
-           came_from(audit, json_get_integer(json_get(event, "move"), "n", 0),
-                     json_get(game, "dice"), json_get(game, "kept"));
+    /* History shows everyone a hand that has since been revealed, while `dice` is still the
+     * reader's own. Such a hand is checked where the game shows it. */
+    const GameThrow *thrown = find_throw(audit, json_get_integer(json_get(event, "move"), "n", 0));
+    return !json_get(game, "dice") || (thrown && thrown->revealed) ||
+           came_from(thrown, json_get(game, "dice"), json_get(game, "kept"));
 }

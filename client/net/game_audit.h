@@ -10,6 +10,7 @@
 
 typedef struct {
     int64_t n;
+    bool revealed;
     int count;
     int values[GAME_AUDIT_DICE];
 } GameThrow;

@@ -258,6 +258,7 @@ def test_the_cli_stakes_its_throws_and_narrates_a_game(user, room, middleman):
                  "round 1: Gina bids 10 sixes.  Next: Ann",
                  "Ann has " + " ".join(map(str, hand["dice"])), "round 2: Ann shakes"]:
         assert line in told.out
+    assert "WARNING" not in user.run("watch", "--after", "0", "--limit", "13").err
 
 
 def test_the_cli_catches_a_server_that_picks_a_throws_nonce(user, room, middleman):

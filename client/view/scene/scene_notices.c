@@ -1,4 +1,5 @@
 /* What the scene makes of each notice as it arrives. Messages with a tick wait in the playout. */
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,7 +88,10 @@ static void take_verdict(Scene *scene, int64_t n, const Verdict *verdict) {
     if (verdict->kind == VERDICT_MISMATCH) {
         if (entry)
             entry->proof = PROOF_FAILED;
-        journal_add(&scene->journal, ENTRY_ALARM, "", "", verdict->reason);
+        char *alarm = n ? alloc_format("Do not trust roll #%" PRId64 ": %s", n, verdict->reason)
+                        : alloc_format("Do not trust this game: %s", verdict->reason);
+        journal_add(&scene->journal, ENTRY_ALARM, "", "", alarm);
+        free(alarm);
     } else if (entry && entry->proof == PROOF_NONE && verdict->kind != VERDICT_NONE) {
         entry->proof = PROOF_SIGNED;
     }
