@@ -1,0 +1,170 @@
+"""What each release stored, signed and sent, in tests/fixtures, is still opened, verified and read.
+
+A failure here is a broken promise: mend the code, never the fixture. See docs/compatibility.md.
+"""
+
+import json
+import lzma
+import shutil
+import subprocess
+
+import pytest
+
+from cli_user import SANITIZERS
+from frame_decoder import Decoder
+from harness import PATIENCE, ROOT, SERVER, Member, Room, Server, clean_environment
+from host import host
+
+RELEASES = sorted((ROOT / "tests" / "fixtures").iterdir())
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def stored(release):
+    """The rooms of the release's data folder: their secrets, and what each member was told."""
+    return json.loads(unpacked(release / "stored.json.xz"))
+
+
+@pytest.fixture
+def server(release, tmp_path):
+    """This build, not yet started, on a copy of the release's data folder."""
+    server = Server(tmp_path / "server", "--public-url", "https://dice.example.org")
+    server.data.mkdir()
+    for packed in (release / "data").iterdir():
+        (server.data / packed.stem).write_bytes(unpacked(packed))
+    yield server
+    server.stop()
+
+
+def unpacked(path):
+    return lzma.decompress(path.read_bytes())
+
+
+def members_of(server, room):
+    members = room["members"]
+    reopened = Room(server, {"id": room["id"], "invite": None, "player": members["gm"]})
+    return {part: Member(reopened, member) for part, member in members.items()}
+
+
+def assert_holds(now, then, where, within=1e-6):
+    """Everything that was there still is. Objects may have gained fields."""
+    if isinstance(then, dict):
+        assert then.keys() <= now.keys(), where
+        for name in then:
+            assert_holds(now[name], then[name], f"{where}.{name}", within)
+    elif isinstance(then, list):
+        assert len(now) == len(then), where
+        for i, part in enumerate(then):
+            assert_holds(now[i], part, f"{where}[{i}]", within)
+    elif isinstance(then, float) or isinstance(now, float):
+        assert abs(now - then) <= within, where
+    else:
+        assert now == then, where
+
+
+def test_every_member_is_told_what_they_were_told_then_and_no_secret(server, stored):
+    assert server.start().get("/v1/info").ok()["public_key"] == stored["public_key"]
+    for name, room in stored["rooms"].items():
+        for part, member in members_of(server, room).items():
+            answers = room["members"][part]["answers"]
+            for path, then in answers.items():
+                assert_holds(member.get(path).ok(), then, f"{name}'s {part}: {path}")
+            for now, then in zip(member.read_all("rolls"), answers["/rolls"]["rolls"]):
+                assert ("total" in now) == ("total" in then)
+                if then.get("visibility") == "all" and "receipt" in then:
+                    path = then["receipt_url"].removeprefix("https://dice.example.org")
+                    assert server.get(path).text == then["receipt"]
+
+
+def test_a_campaign_goes_on_with_its_secrets_keys_and_seeds(server, stored):
+    notes = stored["rooms"]["campaign"]
+    members = members_of(server.start(), notes)
+    gm, player, room = members["gm"], members["player"], members["gm"].room
+    then = notes["members"]["player"]["answers"]
+
+    server.post(f"{room.path}/players", {"password": "wrong"}).refused(401, "unauthorized")
+    room.join("New", password=notes["password"])
+    linked = server.post(f"{room.path}/players", {"link": notes["link"]}).ok(201)
+    assert linked["id"] == members["other"].id
+    server.get(room.path, token=notes["removed_token"]).refused(401, "unauthorized")
+    members["watcher"].post("/rolls", {"notation": "d6"}).refused(403, "forbidden")
+
+    repeated = player.post("/rolls", notes["keyed"]["body"], key=notes["keyed"]["key"]).ok(201)
+    assert repeated["receipt"] == then["/rolls"]["rolls"][repeated["n"] - 1]["receipt"]
+    commitment = then[""]["you"]["commitment"]
+    roll = player.roll(f"@{notes['macro']}", commitment=commitment)
+    assert roll["n"] == then[""]["rolls"] + 1
+
+    player.command("reveal", n=notes["secret"]).ok()
+    secret = then["/rolls"]["rolls"][notes["secret"] - 1]
+    assert gm.get(f"/rolls/{notes['secret']}").ok()["receipt"] == secret["receipt"]
+    person = notes["as"]
+    assert gm.roll(f"@{person['macro']}", **{"as": person["who"]})["player"] == person["player"]
+
+
+def test_games_and_the_table_go_on_where_they_stopped(server, stored):
+    server.start()
+
+    def resume(name, part, path):
+        room = stored["rooms"][name]
+        return members_of(server, room)[part], room["members"][part]["answers"][path]
+
+    player, then = resume("yacht", "player", "/game")
+    scored = player.command("yacht.score", box="choice").ok()
+    assert scored["totals"] == {**then["totals"], player.id: sum(then["dice"])}
+
+    player, then = resume("liars_dice", "player", "/game")
+    last = player.command("liars.challenge").ok()["last"]
+    assert last["hands"][player.id] == then["dice"] and last["bid"] == then["bid"]
+
+    gm, then = resume("table", "gm", "/table")
+    cloth = next(item for item in then["objects"] if item["kind"] == "cloth")
+    mesh = next(item for item in then["objects"] if item["id"] == stored["rooms"]["table"]["mesh"])
+    for item, amount in ((mesh, "volume"), (cloth, "area")):
+        plane = {"point": item["position"], "normal": [0.1, 0, 1]}
+        added = gm.command("cut", id=item["id"], plane=plane).ok()["added"]
+        pieces = [piece for piece in gm.get("/table").ok()["objects"] if piece["id"] in added]
+        assert min(added) > then["objects"][-1]["id"]
+        assert sum(piece[amount] for piece in pieces) == pytest.approx(item[amount], rel=1e-3)
+
+
+def test_a_backup_is_restored(release, server, stored, tmp_path):
+    shutil.rmtree(server.data)
+    (tmp_path / "backup").write_bytes(unpacked(release / "backup.xz"))
+    host("restore", server.data, tmp_path / "backup")
+    assert server.start().get("/v1/info").ok()["public_key"] == stored["public_key"]
+    for name, room in stored["rooms"].items():
+        gm, then = members_of(server, room)["gm"], room["members"]["gm"]["answers"]
+        for path in ("/rolls", "/table"):
+            assert_holds(gm.get(path).ok(), then[path], f"{name}: {path}")
+
+
+def test_a_client_comes_back_as_the_same_player(release, server, stored, request):
+    server.start()
+    user = request.getfixturevalue("user")
+    user.settings.parent.mkdir()
+    shutil.copyfile(release / "settings.json", user.settings)
+    done = user.run("--json", "--trust", "roll", "d6", "--room", stored["client"]["room"])
+    assert done.json["player"] == stored["client"]["player"] and "WARNING" not in done.err
+
+
+def test_every_receipt_verifies(release, stored):
+    receipts = release / "receipts.txt"
+    done = subprocess.run([SERVER, "verify", receipts, "--key", stored["public_key"]], text=True,
+                          env=clean_environment(**SANITIZERS), capture_output=True,
+                          timeout=PATIENCE)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count(": ok: ") == len(receipts.read_text().split()) > 0
+
+
+def test_the_stream_decodes(release):
+    welcome, *lines = map(json.loads, (release / "stream.jsonl").read_text().splitlines())
+    decoder = Decoder(welcome)
+    for number, line in enumerate(lines, 2):
+        message = bytes.fromhex(line.pop("bytes")) if "bytes" in line else line
+        assert_holds(decoder.take(message), line, f"line {number}", within=1e-5)
+    assert decoder.ways == {"entering", "leap", "coast", "step", "new"}
