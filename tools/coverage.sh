@@ -12,5 +12,7 @@ meson test -C build/coverage --no-rebuild --quiet
 DIECAST_BUILD=$PWD/build/coverage /usr/bin/python3 -m pytest -q -n 3 tests/e2e \
     --ignore-glob='*test_window*' --ignore-glob='*test_page*' --ignore-glob='*test_same_bits*'
 
+# Threads race on gcov's counters, which can leave a branch's count below zero.
 gcovr --root . --object-directory build/coverage --filter '(server|common|proto)/' \
+    --gcov-ignore-parse-errors \
     --txt build/coverage/lines.txt --print-summary --fail-under-line 85 build/coverage
