@@ -178,6 +178,7 @@ def test_the_switch_rolls_on_the_table_until_the_gm_locks_it(server, room, ana):
     assert "on the table" in ana.texts(None)
 
     room.gm.command("room.set", table_locked=True).ok()
+    ana.see("notice", "locked the table")
     ana.see_none("knife")
     ana.see_none("on-table")
     ana.roll("d4")

@@ -1,6 +1,7 @@
 #include "tools.h"
 
 #include <SDL_keyboard.h>
+#include <string.h>
 
 #include "catalogue.h"
 #include "json_get.h"
@@ -129,6 +130,8 @@ static void cut(Tools *tools, Desk *desk, Slash slash) {
     json_vec3(&command, "to", slash.to);
     json_close(&command, '}');
     json_float(&command, "speed", slash.speed);
+    if (tools->if_uncut && strcmp(buffer_text(&desk->toast), tools->if_uncut) == 0)
+        desk->toast_until = 0;
     tools->cut_ref = desk_send(desk, &command);
     tools->if_uncut = excuse_for(&slash, &desk->scene.objects);
     tools->slashed[0] = slash.from;

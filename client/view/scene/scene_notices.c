@@ -134,33 +134,46 @@ static void take_game(Scene *scene, const Notice *notice) {
     take_verdict(scene, 0, &notice->verdict);
 }
 
-/* A run of work at the table, with nothing else in the log between, tells each deed once. */
+#define CLEARED "cleared the table"
+
+/* A run of work at the table, with nothing else in the log between, tells each deed once. Clearing
+ * it starts a new run. */
 static bool is_told(const Journal *journal, const char *player, const char *deed) {
-    for (size_t i = journal->count; i-- > 0 && journal->entries[i].kind == ENTRY_NOTICE;)
-        if (strcmp(journal->entries[i].text, deed) == 0 &&
-            strcmp(journal->entries[i].player, player) == 0)
+    for (size_t i = journal->count; i-- > 0;) {
+        const Entry *entry = &journal->entries[i];
+        if (entry->kind != ENTRY_NOTICE || strcmp(entry->text, CLEARED) == 0)
+            break;
+        if (strcmp(entry->text, deed) == 0 && strcmp(entry->player, player) == 0)
             return true;
+    }
     return false;
 }
 
 static void take_table_change(Scene *scene, const cJSON *event) {
     static const struct {
         const char *command, *deed;
-        bool always;
     } deeds[] = {
         {"prop.add", "put something on the table"},
         {"cloth.add", "put something on the table"},
         {"cut", "cut something"},
         {"remove", "took something off the table"},
-        {"clear", "cleared the table", .always = true},
+        {"clear", CLEARED},
     };
     const char *id = json_get_text(event, "player", "");
     const Player *player = roster_find(&scene->roster, id);
     for (size_t i = 0; i < COUNT_OF(deeds); i++)
         if (json_text_is(event, "command", deeds[i].command) &&
-            (deeds[i].always || !is_told(&scene->journal, id, deeds[i].deed)))
+            !is_told(&scene->journal, id, deeds[i].deed))
             journal_add(&scene->journal, ENTRY_NOTICE, id, player ? player->name : "Someone",
                         deeds[i].deed);
+}
+
+static void take_settings(Scene *scene, const cJSON *room) {
+    const bool locked = json_get_flag(room, "table_locked");
+    if (locked != json_get_flag(scene->room, "table_locked"))
+        journal_add(&scene->journal, ENTRY_NOTICE, "", "The GM",
+                    locked ? "locked the table" : "unlocked the table");
+    replace(&scene->room, room);
 }
 
 static void take_event(Scene *scene, const Notice *notice) {
@@ -181,7 +194,7 @@ static void take_event(Scene *scene, const Notice *notice) {
              cJSON_IsObject(json_get(event, "player")))
         take_player(scene, notice, type + strlen(player_prefix));
     else if (strcmp(type, "room.changed") == 0 && !notice->history)
-        replace(&scene->room, json_get(event, "room"));
+        take_settings(scene, json_get(event, "room"));
     else if (strcmp(type, "room.restored") == 0)
         journal_add(&scene->journal, ENTRY_NOTICE, "", "The room", "was restored from a backup");
 }

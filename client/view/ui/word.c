@@ -98,8 +98,8 @@ static void prepare(TTF_Font *font, const Word *word, char text[WORD_MAX_BYTES +
 }
 
 int word_width(Typefaces *faces, Sketch *sketch, const Word *word) {
-    if (word->blank)
-        return (int)roundf(SPACE_EMS * pixel_size(sketch, word));
+    if (word->blank) /* rounded up, or a small "1 3" reads as "13" */
+        return (int)ceilf(SPACE_EMS * pixel_size(sketch, word));
     Sprite *sprite = sprite_of(sketch, word);
     TTF_Font *font = sprite->advance ? NULL : font_of(faces, sketch, word);
     if (font) {

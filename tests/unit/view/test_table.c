@@ -282,9 +282,10 @@ TEST(the_log_tells_each_players_deeds_at_the_table_once_until_something_else_is_
         TELL(scene, NOTICE_EVENT, "{'type':'table.changed',%s}", changes[i]);
     assert_int_equal(scene->journal.count, 3);
     assert_string_equal(scene->journal.entries[2].text, "cleared the table");
+    TELL(scene, NOTICE_EVENT, "{'type':'table.changed',%s}", changes[0]);
     TELL(scene, NOTICE_EVENT, "{'type':'chat'}");
     TELL(scene, NOTICE_EVENT, "{'type':'table.changed',%s}", changes[0]);
-    assert_int_equal(scene->journal.count, 5);
+    assert_int_equal(scene->journal.count, 6);
 }
 
 int main(void) {
