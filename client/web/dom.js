@@ -68,13 +68,6 @@ export function button(attributes, action, ...children) {
 }
 
 /**
- * A button's attributes.
- * @param {boolean} isEnabled
- * @returns {Record<string, string>}
- */
-export const enabledIf = (isEnabled) => (isEnabled ? {} : { disabled: "" });
-
-/**
  * Replaces a list's items. The keyboard's focus stays on the control that has the same `data-key`.
  * @param {Element} list
  * @param {Node[]} items

@@ -86,11 +86,6 @@ export class Log {
     }
 
     /** @param {number} n */
-    isRolling(n) {
-        return this.#rolling.has(n);
-    }
-
-    /** @param {number} n */
     land(n) {
         const notices = this.#rolling.get(n) ?? [];
         this.#rolling.delete(n);

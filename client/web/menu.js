@@ -23,7 +23,7 @@ export class Menu {
         this.#sheet.addEventListener("close", () => part("sidebar").append(part("menu")));
         for (const id of ["invite", "top-invite"]) part(id).addEventListener("click", () => this.offerInvite());
         part("own-link").addEventListener("click", () => this.offerLink(null));
-        part("get-window").addEventListener("click", () => this.#offerWindow());
+        for (const id of ["get-window", "seated-window"]) part(id).addEventListener("click", () => this.#offerWindow());
 
         const naming = find("naming", HTMLDialogElement);
         part("rename").addEventListener("click", () => {

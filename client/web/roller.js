@@ -55,11 +55,7 @@ export class Roller {
      */
     roll(notation, visibility) {
         // With no visibility, "/gr" in the notation decides.
-        return this.throw({ type: "roll", notation, ...(visibility !== "all" && { visibility }) });
-    }
-
-    /** @param {object} command a roll, or a game's move that throws dice */
-    throw(command) {
+        const command = { type: "roll", notation, ...(visibility !== "all" && { visibility }) };
         return this.#member.inTurn(() => this.#send(command));
     }
 
@@ -72,8 +68,7 @@ export class Roller {
         /** @type {Roll} */
         let roll;
         try {
-            const answer = await this.#member.sendNow({ ...command, commitment, nonce });
-            roll = answer.roll ?? answer;
+            roll = await this.#member.sendNow({ ...command, commitment, nonce });
         } catch (error) {
             if (!(error instanceof Refusal && error.code === "conflict")) throw error;
             await this.#account(commitment, error);

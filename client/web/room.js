@@ -6,7 +6,7 @@ import { startChat } from "./chat.js";
 import { tint } from "./dice.js";
 import { part } from "./dom.js";
 import { Feed } from "./feed.js";
-import { GamePanel } from "./game.js";
+import { showGameNotice } from "./game_notice.js";
 import { Log } from "./log.js";
 import { MacroShelf } from "./macros.js";
 import { Menu } from "./menu.js";
@@ -35,7 +35,6 @@ export class RoomScreen {
     #menu;
     #people;
     #log;
-    #game;
     #macros;
     #feed;
 
@@ -52,7 +51,6 @@ export class RoomScreen {
         /** @param {Roll} roll */
         const reveal = (roll) => member.send({ type: "reveal", n: roll.n }).catch(complain);
         this.#log = new Log({ people: this.#people, reveal, offerReceipt }, member);
-        this.#game = new GamePanel(member, this.#roller, this.#people, (n) => this.#log.isRolling(n));
         const showEnd = () => this.#log.showEnd();
         const bar = new RollBar(this.#roller, showEnd);
         this.#macros = new MacroShelf(member, (notation) => bar.roll(notation));
@@ -81,7 +79,6 @@ export class RoomScreen {
         else if (message.type === "presence") this.#people.takePresence(message);
         else if (message.type === "roll.landed") this.#log.land(message.n);
         else if ("seq" in message) this.#takeEvent(message, isHistory);
-        this.#game.catchUp();
     }
 
     /** @param {Welcome} welcome */
@@ -90,9 +87,8 @@ export class RoomScreen {
         this.#people.reset(welcome);
         this.#takeSettings(welcome.room);
         this.#macros.show(welcome.you.macros);
-        const rolling = welcome.trays.flatMap((tray) => (tray.roll && !tray.landed ? [tray.roll] : []));
-        this.#log.resume(rolling);
-        this.#game.take(welcome.game, rolling);
+        this.#log.resume(welcome.trays.flatMap((tray) => (tray.roll && !tray.landed ? [tray.roll] : [])));
+        showGameNotice(welcome.game, welcome.you.id);
         // A room's first event is its maker's joining.
         if (welcome.seq === 1 && !part("room").dataset.role) this.#menu.offerInvite();
         this.#takeOwn(welcome.you);
@@ -108,7 +104,7 @@ export class RoomScreen {
             this.#people.take(event, isHistory);
         this.#log.add(event, isHistory);
         if (isHistory) return;
-        if (event.type === "game.changed") this.#game.take(event.game, event.move.n ? [event.move.n] : []);
+        if (event.type === "game.changed") showGameNotice(event.game, this.#people.you);
         if (event.type === "room.changed") this.#takeSettings(event.room);
         if (event.type === "player.changed" && event.player.id === this.#people.you) this.#takeOwn(event.player);
     }

@@ -45,37 +45,7 @@
  */
 
 /** @typedef {HiddenRoll & Result} Roll */
-
-/**
- * @typedef {object} AnyGame
- * @property {string} title
- * @property {number} number
- * @property {number} round
- * @property {string[]} players
- * @property {Record<string, string>} names
- * @property {string | null} turn
- * @property {string[]} moves
- * @property {string[]} waiting
- * @property {boolean} over
- * @property {boolean} abandoned
- * @property {string[]} winners
- * @property {number[]} dice
- */
-
-/** @typedef {Record<string, number>} Points */
-
-/**
- * @typedef {AnyGame & {
- *     game: "yacht", kept: number[], rolls_left: number, boxes: string[], offers: Points,
- *     cards: Record<string, Points>, totals: Points,
- * }} Yacht
- * @typedef {AnyGame & {
- *     game: "liars_dice", options: {wild_ones: boolean, exact: boolean}, counts: Points, shaking: boolean,
- *     bid: {player: string, count: number, face: number} | null,
- *     legal_bids: {face: number, min: number, max: number}[],
- * }} Liars
- * @typedef {Yacht | Liars} Game
- */
+/** @typedef {{title: string, over: boolean, players: string[], forfeited: string[], moves: string[]}} Game */
 
 /**
  * @typedef {{seq: number, time: string} & (

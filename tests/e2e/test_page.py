@@ -171,41 +171,25 @@ def test_nothing_of_a_result_shows_until_the_dice_have_landed(room, open_page):
     room.gm.command("yacht.roll").ok()
     page.wait("!!window.land")
     assert not any("throws" in text for text in page.read(".notice, #announcer p"))
-    assert not page.read("#game .pick")
     page.evaluate("land()")
     page.see(".notice", "Gina throws")
-    page.see("#game .pick")
 
 
-def test_it_plays_a_yacht_turn_and_a_round_of_liars_dice(room, open_page):
-    page, gina = join(open_page(room.invite)), room.gm
-    [ann] = {player["id"] for player in gina.get().ok()["players"]} - {gina.id}
-    gina.command("game.start", game="yacht", players=[ann, gina.id]).ok()
-    page.click("#game button", "Throw 5")
-    page.click("[data-key='die 1']")
-    page.click("#game button", "Throw 4")
-    page.see(".prompt", "1 more throw")
-    game = gina.get("/game").ok()
-    assert game["kept"] == [1] and page.read("#game .pick") == list(map(str, game["dice"]))
-    page.click(".offers button", "Choice")
-    page.see(".prompt", "Waiting for Gina")
-    assert page.read(".standings li") == ["Points", f"Ann {sum(game['dice'])}", "Gina 0"]
-    gina.command("game.end").ok()
-    page.see_none("#game")
-
-    gina.command("game.start", game="liars_dice").ok()
-    gina.command("liars.roll").ok()
-    page.click("#game button", "Shake")
-    page.see("#game .own")
-    gina.command("liars.bid", count=9, face=5).ok()
-    page.click(".faces button", "one")
-    page.click("[aria-label=More]")
-    page.click("#game button", "Bid 6 ones")
-    page.see(".bid", "Ann bids 6 ones")
-    gina.command("liars.bid", count=10, face=1).ok()
-    page.click("#game button", "Challenge")
-    page.see(".prompt", "Shake")
-    assert gina.get("/game").ok()["last"]["caller"] == ann and not page.read("#toast")[0]
+def test_a_player_with_a_seat_in_a_game_is_sent_to_the_window(room, open_page):
+    page = join(open_page(room.invite))
+    room.gm.command("prop.add", shape="box").ok()
+    room.gm.command("game.start", game="yacht").ok()
+    page.see("#seated", "You have a seat in Yacht")
+    room.gm.command("yacht.roll").ok()
+    room.gm.command("yacht.score", box="choice").ok()
+    page.go(from_afar(room.invite))
+    page.see("#seated", "your move")
+    page.click("#seated-window")
+    assert offered(page).startswith("./dev run ")
+    room.gm.command("game.end").ok()
+    room.gm.command("game.start", game="yacht", players=[room.gm.id]).ok()
+    page.see(".notice", "for Gina.")
+    page.see_none("#seated")
 
 
 def test_it_survives_a_restart_and_a_lost_answer_and_rolls_once(room, open_page):
