@@ -92,6 +92,30 @@ bool segment_meets_segment(Segment a, Segment b, float tolerance, Vec3 *point) {
     return vec3_distance(bridge.from, bridge.to) <= tolerance;
 }
 
+void triangle_nearest(Triangle triangle, Vec3 point, float weights[3]) {
+    const Vec3 corners[] = {triangle.a, triangle.b, triangle.c, triangle.a, triangle.b};
+    Vec3 normal = vec3_cross(vec3_sub(triangle.b, triangle.a), vec3_sub(triangle.c, triangle.a));
+    float size = vec3_length_squared(normal);
+    bool over = size > 0;
+    for (int k = 0; over && k < 3; k++) {
+        Vec3 part = vec3_cross(vec3_sub(corners[k + 1], point), vec3_sub(corners[k + 2], point));
+        weights[k] = vec3_dot(part, normal) / size;
+        over = weights[k] >= 0;
+    }
+    float least = INFINITY;
+    for (int k = 0; !over && k < 3; k++) {
+        Ray side = ray_along((Segment){corners[k], corners[k + 1]});
+        float t = nearest_along(side, point);
+        float square = vec3_length_squared(vec3_sub(ray_at(side, t), point));
+        if (square >= least)
+            continue;
+        least = square;
+        weights[k] = 1 - t;
+        weights[(k + 1) % 3] = t;
+        weights[(k + 2) % 3] = 0;
+    }
+}
+
 float line_distance_to_point(Ray line, Vec3 point) {
     Vec3 apart = vec3_sub(point, line.origin);
     float length = vec3_length(line.direction);

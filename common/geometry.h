@@ -49,5 +49,8 @@ bool segment_meets_segment(Segment a, Segment b, float tolerance, Vec3 *point);
 /* The shortest segment from a point of `a` to a point of `b`. */
 Segment segment_bridge(Segment a, Segment b);
 
+/* The weights of a triangle's corners at its nearest place to a point. */
+void triangle_nearest(Triangle triangle, Vec3 point, float weights[3]);
+
 float line_distance_to_point(Ray line, Vec3 point);
 float line_distance_to_line(Ray a, Ray b);

@@ -10,14 +10,19 @@
 /* Cloth keeps further off a moving body whose mesh stands out of its parts, by up to this, m. */
 #define MAX_SHORTFALL 0.01f
 
-/* A body that its own step left further than this from its stand-in sweeps the cloth on the way
- * there, in strides of up to this length, m. */
+/* A stand-in that is further than this from where it should be sweeps the cloth on the way there,
+ * in strides of up to this length, m. */
 #define ASTRAY 0.0003f
 #define CATCH_UP_STRIDE 0.002f
 #define MAX_CATCH_UP_STRIDES 24
 
 /* No particle is swept further than this many times the stride, and one full stride more. */
 #define SWEEP_LEVER 1.5f
+
+/* Touches that were found deeper than this may not be all that there are once the two are parted,
+ * so they are looked for again, m. */
+#define TRUSTED_DEPTH 0.001f
+#define MAX_ROUNDS 4
 
 /* The share of that error which is expected again. An impact counts for no more than a weight. */
 #define LOAD_SHARE 0.5f
@@ -208,25 +213,21 @@ static void learn_load(Guest *guest, Velocity error) {
     guest->load = velocity_add_scaled(guest->load, surprise, LOAD_SHARE / excess);
 }
 
-/* Brings the stand-in to where other bodies have knocked the real one, and learns their load if the
- * stand-in had foreseen the rest. */
-static void catch_up(Reaches *all, Guest *guest) {
-    Velocity error = shift_between(guest->pose, guest->motion.frame);
-    float size = speed_of(error, guest->motion.solid->radius);
-    if (guest->followed)
-        learn_load(guest, error);
+/* Takes the stand-in to a pose, and the cloth out of its way. */
+static void sweep_to(Reaches *all, Guest *guest, Pose goal) {
+    float size = speed_of(shift_between(guest->pose, goal), guest->motion.solid->radius);
     int strides =
         size < ASTRAY ? 0 : (int)float_min(1 + size / CATCH_UP_STRIDE, MAX_CATCH_UP_STRIDES);
     for (int i = 0; i < strides; i++) {
         Stride stride = {placing_of(guest->pose), .sweeping = true};
-        stride.shift =
-            velocity_add_scaled((Velocity){0}, shift_between(guest->pose, guest->motion.frame),
-                                1 / (float)(strides - i));
+        stride.shift = velocity_add_scaled((Velocity){0}, shift_between(guest->pose, goal),
+                                           1 / (float)(strides - i));
         guest->pose = shifted(guest->pose, stride.shift);
         stride.to = placing_of(guest->pose);
         for (int k = 0; k < guest->reach_count; k++)
             sweep_aside(all, &all->reaches[guest->first_reach + k], stride);
     }
+    guest->pose = goal;
 }
 
 static float order_of(const Guest *guest) {
@@ -237,8 +238,11 @@ static void welcome(ClothWorld *world, size_t index) {
     Guests *all = &world->guests;
     Guest *guest = &all->guests[index];
     bool moving = guest->motion.inverse_mass > 0;
+    /* Where a stand-in had foreseen all else, what it missed is the other bodies' doing. */
+    if (moving && guest->followed)
+        learn_load(guest, shift_between(guest->pose, guest->motion.frame));
     if (moving)
-        catch_up(&all->reaches, guest);
+        sweep_to(&all->reaches, guest, guest->motion.frame);
     if (!guest->followed || !moving) {
         /* One that sleeps is held up by something. */
         bool held_up = moving && !world_body_is_awake(world->def.rigid, guest->id);
@@ -296,13 +300,20 @@ static void meet(Reaches *all, Guest *guest, int substep) {
     Velocity shift = velocity_add_scaled((Velocity){0}, velocity, SUBSTEP_SECONDS);
     Stride stride = {placing_of(guest->pose), placing_of(shifted(guest->pose, shift)), shift,
                      guest->motion.inverse_mass, guest->motion.inverse_inertia};
-    for (int i = 0; i < guest->reach_count; i++)
-        reaches_touch(all, &all->reaches[guest->first_reach + i], &stride);
-    touches_solve(all, &stride);
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+        for (int i = 0; i < guest->reach_count; i++)
+            reaches_touch(all, &all->reaches[guest->first_reach + i], &stride);
+        if (touches_solve(all, &stride) < TRUSTED_DEPTH)
+            break;
+        stride.to = placing_of(shifted(guest->pose, stride.shift));
+    }
     Velocity push = velocity_add_scaled(stride.shift, shift, -1);
     float yielding = vec3_dot(vec3_normalize(push.linear), stride.shift.linear) / SUBSTEP_SECONDS;
     float kept = float_clamp(1 - yielding / REBOUND_SPEED, LEAST_REBOUND, 1);
-    guest->pose = shifted(guest->pose, velocity_add_scaled(shift, push, kept));
+    /* The cloth was parted from a body that took the whole push, so it must yield the rest. */
+    Pose damped = shifted(guest->pose, velocity_add_scaled(shift, push, kept));
+    guest->pose = shifted(guest->pose, stride.shift);
+    sweep_to(all, guest, damped);
     guest->gained = velocity_add_scaled(guest->gained, push, kept / SUBSTEP_SECONDS);
     guest->handed = velocity_add_scaled(guest->handed, guest->gained, 1.0f / SUBSTEPS);
 }

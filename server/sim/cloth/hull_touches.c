@@ -190,7 +190,10 @@ static bool lowest_along(const Hull *hull, Sighting a, Sighting b, float limit, 
     return false;
 }
 
-static void touch_edge(const Meeting *meeting, const NearParticle *a, const NearParticle *b) {
+/* `away` is the side of its triangle that the hull is not on. An edge that is already inside may be
+ * nearer to the hull's far side, and would push the hull through the cloth by leaving there. */
+static void touch_edge(const Meeting *meeting, const NearParticle *a, const NearParticle *b,
+                       Vec3 away) {
     const Hull *hull = meeting->hull;
     float t;
     Plane plane;
@@ -201,14 +204,18 @@ static void touch_edge(const Meeting *meeting, const NearParticle *a, const Near
     if (plane_distance(plane, vec3_lerp(from, to, t)) < 0 &&
         !lowest_along(hull, sight(hull, from), sight(hull, to), INFINITY, &t, &plane))
         return;
+    float earlier = plane_distance(plane, vec3_lerp(from, to, t));
+    if (earlier < 0 && vec3_dot(plane.normal, away) < 0)
+        return;
     Vec3 place = vec3_lerp(a->now.place, b->now.place, t);
     add_touch(meeting,
               (Touch){.count = 2, .particles = {a->particle, b->particle}, .weights = {1 - t, t}},
               plane.normal, vec3_add_scaled(place, plane.normal, -plane_distance(plane, place)),
-              plane_distance(plane, vec3_lerp(from, to, t)));
+              earlier);
 }
 
-static void touch_corners(const Meeting *meeting, const NearParticle *const near[3]) {
+static void touch_corners(const Meeting *meeting, const NearParticle *const near[3],
+                          const Vec3 was[3], bool faces_hull) {
     const Hull *hull = meeting->hull;
     Vec3 a = near[0]->now.place;
     Vec3 ab = vec3_sub(near[1]->now.place, a), ac = vec3_sub(near[2]->now.place, a);
@@ -218,10 +225,7 @@ static void touch_corners(const Meeting *meeting, const NearParticle *const near
         return;
     Vec3 normal = vec3_scale(area, 1 / size), scaled = vec3_scale(normal, 1 / size);
     Vec3 to_u = vec3_cross(ac, scaled), to_v = vec3_cross(scaled, ab);
-    Vec3 was[] = {earlier_place(meeting, near[0]), earlier_place(meeting, near[1]),
-                  earlier_place(meeting, near[2])};
-    Vec3 faced = vec3_cross(vec3_sub(was[1], was[0]), vec3_sub(was[2], was[0]));
-    if (vec3_dot(faced, vec3_sub(was[0], hull->centre)) < 0)
+    if (faces_hull)
         normal = vec3_negate(normal);
     for (int group = 0; group < LANE_GROUPS(hull->vertex_count); group++) {
         Vec3Lanes offsets = vectors_sub(hull->vertices[group], packed_spread(pack(a)));
@@ -244,6 +248,39 @@ static void touch_corners(const Meeting *meeting, const NearParticle *const near
     }
 }
 
+/* The last defence, for cloth that is already inside. It is kept from the ball that the hull holds,
+ * which unlike a thin corner has no wrong side to leave by. */
+static void touch_core(const Meeting *meeting, const NearParticle *const near[3],
+                       const Vec3 was[3]) {
+    const Hull *hull = meeting->hull;
+    Touch touch = {.count = 3};
+    triangle_nearest((Triangle){was[0], was[1], was[2]}, hull->centre, touch.weights);
+    Vec3 from = vec3_negate(hull->centre), to = from;
+    for (int k = 0; k < 3; k++) {
+        touch.particles[k] = near[k]->particle;
+        from = vec3_add_scaled(from, was[k], touch.weights[k]);
+        to = vec3_add_scaled(to, near[k]->now.place, touch.weights[k]);
+    }
+    Vec3 normal = vec3_normalize(from);
+    if (vec3_dot(normal, to) < hull->inner_radius)
+        add_touch(meeting, touch, normal, vec3_add_scaled(hull->centre, normal, hull->inner_radius),
+                  vec3_length(from) - hull->inner_radius);
+}
+
+static void touch_triangle(const Meeting *meeting, const NearParticle *const near[3],
+                           unsigned edges) {
+    Vec3 was[] = {earlier_place(meeting, near[0]), earlier_place(meeting, near[1]),
+                  earlier_place(meeting, near[2])};
+    Vec3 front = vec3_cross(vec3_sub(was[1], was[0]), vec3_sub(was[2], was[0]));
+    bool faces_hull = vec3_dot(front, vec3_sub(was[0], meeting->hull->centre)) < 0;
+    for (int k = 0; k < 3; k++)
+        if (edges >> k & 1)
+            touch_edge(meeting, near[k], near[(k + 1) % 3],
+                       faces_hull ? vec3_negate(front) : front);
+    touch_corners(meeting, near, was, faces_hull);
+    touch_core(meeting, near, was);
+}
+
 void reaches_touch(Reaches *all, const Reach *reach, const Stride *stride) {
     Meeting meeting = {all, reach->cloth, reach->hull, stride, reach->skin};
     for (int i = reach->first_particle; i < reach->particle_end; i++) {
@@ -257,11 +294,7 @@ void reaches_touch(Reaches *all, const Reach *reach, const Stride *stride) {
                                              &all->particles[triangle->corners[1]],
                                              &all->particles[triangle->corners[2]]};
         /* Over a single face, its corners answer for all of it. */
-        if (near[0]->now.face == near[1]->now.face && near[0]->now.face == near[2]->now.face)
-            continue;
-        for (int k = 0; k < 3; k++)
-            if (triangle->edges >> k & 1)
-                touch_edge(&meeting, near[k], near[(k + 1) % 3]);
-        touch_corners(&meeting, near);
+        if (near[0]->now.face != near[1]->now.face || near[0]->now.face != near[2]->now.face)
+            touch_triangle(&meeting, near, triangle->edges);
     }
 }

@@ -79,8 +79,9 @@ float solid_shortfall(const Solid *solid, const Mesh *mesh);
 /* Adds to the touches. */
 void reaches_touch(Reaches *all, const Reach *reach, const Stride *stride);
 
-/* Parts the cloth and the body at every touch, changing the stride's shift, and drops them. */
-void touches_solve(Reaches *all, Stride *stride);
+/* Parts the cloth and the body at every touch, changing the stride's shift, and drops them.
+ * Gives the furthest that any had to be parted, m. */
+float touches_solve(Reaches *all, Stride *stride);
 
 static inline Placing placing_of(Pose pose) {
     return (Placing){pose.position, mat3_from_quat(pose.rotation)};

@@ -29,8 +29,8 @@ static inline void move_particle(Cloth *cloth, int particle, Packed change) {
     }
 }
 
-/* False if it changed too little to matter. */
-static bool solve(Touch *touch, Stride *stride) {
+/* False if it changed too little to matter. Raises `deepest` to how far it had to part them. */
+static bool solve(Touch *touch, Stride *stride, float *deepest) {
     Cloth *cloth = touch->cloth;
     Packed normal = pack(touch->normal), arm = pack(touch->arm);
     Packed motion = -pack(stride->shift.linear) - packed_cross(pack(stride->shift.angular), arm);
@@ -48,6 +48,7 @@ static bool solve(Touch *touch, Stride *stride) {
     if (give + touch->body_give == 0)
         return false;
 
+    *deepest = float_max(*deepest, touch->parting - parting);
     float press =
         float_max(touch->press + (touch->parting - parting) / (give + touch->body_give), 0);
     Packed rub = pack(touch->rub) - (motion - normal * parting) / (give + touch->body_slide);
@@ -77,16 +78,18 @@ static void give_support(const Touch *touch, const Stride *stride) {
             touch->cloth->supports[touch->particles[k]] = pack(touch->normal);
 }
 
-void touches_solve(Reaches *all, Stride *stride) {
+float touches_solve(Reaches *all, Stride *stride) {
     for (int i = 0; stride->inverse_mass > 0 && i < all->touch_count; i++)
         prepare(&all->touches[i], stride);
+    float deepest = 0;
     bool busy = true;
     for (int pass = 0; busy && pass < MAX_PASSES; pass++) {
         busy = false;
         for (int i = 0; i < all->touch_count; i++)
-            busy |= solve(&all->touches[i], stride);
+            busy |= solve(&all->touches[i], stride, &deepest);
     }
-    for (int i = 0; i < all->touch_count; i++)
+    for (int i = 0; !stride->sweeping && i < all->touch_count; i++)
         give_support(&all->touches[i], stride);
     all->touch_count = 0;
+    return deepest;
 }

@@ -46,6 +46,30 @@ TEST(no_two_points_of_segments_are_nearer_than_their_bridge) {
     }
 }
 
+static Vec3 blend(Triangle t, float a, float b, float c) {
+    return vec3_add_scaled(vec3_add_scaled(vec3_scale(t.a, a), t.b, b), t.c, c);
+}
+
+TEST(no_place_on_a_triangle_is_nearer_to_a_point_than_its_nearest) {
+    uint64_t seed = 2;
+    for (int trial = 0; trial < 300; trial++) {
+        Triangle t = {seeded_vec3(&seed, 1), seeded_vec3(&seed, 1), seeded_vec3(&seed, 1)};
+        if (trial % 10 == 0)
+            t.c = t.a;
+        Vec3 point = seeded_vec3(&seed, 0.6f);
+        float weights[3], nearest = 9;
+        triangle_nearest(t, point, weights);
+        for (int u = 0; u <= 50; u++)
+            for (int v = 0; u + v <= 50; v++) {
+                Vec3 place = blend(t, u / 50.0f, v / 50.0f, (50 - u - v) / 50.0f);
+                nearest = float_min(nearest, vec3_distance(place, point));
+            }
+        assert_near(weights[0] + weights[1] + weights[2], 1, 1e-4);
+        assert_between(vec3_distance(blend(t, weights[0], weights[1], weights[2]), point),
+                       nearest - 0.05, nearest + 1e-4);
+    }
+}
+
 TEST(the_plane_through_three_points_has_their_cross_product_as_normal) {
     Plane plane = {0};
     assert_true(plane_from_points((Vec3){1, 1, 1}, (Vec3){-1, 3, 2}, (Vec3){2, 1, 2}, &plane));
@@ -129,6 +153,7 @@ int main(void) {
         cmocka_unit_test(crossing_segments_meet_at_their_common_point),
         cmocka_unit_test(segments_that_are_short_skew_or_parallel_do_not_meet),
         cmocka_unit_test(no_two_points_of_segments_are_nearer_than_their_bridge),
+        cmocka_unit_test(no_place_on_a_triangle_is_nearer_to_a_point_than_its_nearest),
         cmocka_unit_test(the_plane_through_three_points_has_their_cross_product_as_normal),
         cmocka_unit_test(a_segment_meets_a_plane_only_between_its_ends),
         cmocka_unit_test(a_ray_hits_only_the_plane_ahead_of_it),

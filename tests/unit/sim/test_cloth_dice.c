@@ -75,6 +75,30 @@ TEST(a_die_thrown_hard_at_a_hammock_is_caught) {
     drapery_destroy(drapery);
 }
 
+TEST(a_d4_that_lies_in_a_hammock_is_not_driven_through_it_by_another_die) {
+    uint64_t seed = 5;
+    Drapery *drapery = drapery_create();
+    const Sheet *sheet = cloth_sheet(hang_hammock(drapery));
+    float bottom = sheet_bounds(sheet).low.y;
+    for (int i = 0; i < sample_size(60, 1000); i++) {
+        Vec3 place = seeded_vec3(&seed, 0.02f);
+        place.y = bottom + 0.03f;
+        BodyId struck =
+            drapery_add_die(drapery, DIE_D4, (Pose){place, seeded_rotation(&seed)}, (Velocity){0});
+        drapery_run(drapery, 0.3f);
+        place = vec3_add(place_of(drapery, struck), seeded_vec3(&seed, 0.008f));
+        place.y += 0.05f;
+        Pose pose = {place, seeded_rotation(&seed)};
+        BodyId striker = drapery_add_die(drapery, i % DIE_KIND_COUNT, pose,
+                                         (Velocity){{0, -4.5f, 0}, seeded_vec3(&seed, 20)});
+        drapery_run(drapery, 0.15f);
+        assert_false(is_under(sheet, place_of(drapery, struck)));
+        drapery_remove_body(drapery, struck);
+        drapery_remove_body(drapery, striker);
+    }
+    drapery_destroy(drapery);
+}
+
 TEST(a_heap_of_dice_makes_a_hammock_sag_sleeps_in_it_and_falls_when_it_goes) {
     enum { COUNT = 12 };
     uint64_t seed = 8;
@@ -141,6 +165,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_die_passes_through_a_cloth_whose_cells_are_wider_than_it),
         cmocka_unit_test(a_die_thrown_hard_at_a_hammock_is_caught),
+        cmocka_unit_test(a_d4_that_lies_in_a_hammock_is_not_driven_through_it_by_another_die),
         cmocka_unit_test(a_heap_of_dice_makes_a_hammock_sag_sleeps_in_it_and_falls_when_it_goes),
         cmocka_unit_test(dice_rolled_onto_a_tablecloth_sleep_flat_on_top_of_it),
         cmocka_unit_test(a_sleeping_die_goes_with_a_cloth_that_is_drawn_slowly_along),
