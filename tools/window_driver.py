@@ -163,7 +163,8 @@ class Window:
 
     def drag(self, start: tuple[float, float], end: tuple[float, float]) -> None:
         """Presses the left button and moves, leaving it down."""
-        self.xdotool("mousemove", *map(round, start), "mousedown", 1, "mousemove", *map(round, end))
+        x0, y0, x1, y1 = (round(value) for value in (*start, *end))
+        self.xdotool("mousemove", x0, y0, "mousedown", 1, "mousemove", x1, y1)
 
     def let_go(self) -> None:
         self.xdotool("mouseup", 1)

@@ -50,6 +50,7 @@ def test_a_roll_typed_in_one_window_is_shown_by_both(server, open_window):
         assert window.texts("total") == [str(roll["total"])]
         assert roll["text"].startswith(window.see("roll")["text"])
         assert "signed" in window.texts(None)
+        assert not window.texts("toast")
         assert top_faces(frame, server) == reported_faces(roll)
         assert [die["dim"] for die in frame["dice"]] == [1 - d["kept"] for d in dice]
         assert [die["glow"] for die in frame["dice"]] == [

@@ -34,6 +34,7 @@ void roll_bar_roll(RollBar *bar, Desk *desk, const char *notation) {
     buffer_truncate(&bar->sent, 0);
     buffer_append_text(&bar->sent, notation);
     buffer_truncate(&bar->error, 0);
+    desk->toast_until = 0; /* it would hide dice that stop near the bar */
     if (!bar->on_table) {
         bar->ref = session_roll(desk->session, notation, visibility_name(bar->visibility));
         return;
