@@ -12,6 +12,10 @@
 #define FRAME_VERSION 1
 #define TICKS_PER_SECOND 60
 
+/* A room's ticks begin at one of so many even steps within each sixtieth of the server's steady
+ * clock, so that the frames of a thousand rooms are not all due at once. */
+#define TICK_PHASES 8
+
 #define CHANNEL_TABLE 0
 #define CHANNEL_OF_TRAY(tray) ((tray) + 1)
 #define CHANNEL_COUNT (TRAY_COUNT + 1)

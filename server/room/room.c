@@ -18,7 +18,9 @@ Room *room_create(Rooms *rooms, const char *id) {
     room->rooms = rooms;
     rooms->def.metrics->rooms_loaded++;
     room->table = room_table_create();
-    room->first_tick = rooms_tick(rooms);
+    room->phase = rooms->next_phase;
+    rooms->next_phase = (room->phase + 1) % TICK_PHASES;
+    room->first_tick = room_tick(room);
     return room;
 }
 

@@ -74,6 +74,7 @@ struct Room {
     Tray *trays[TRAY_COUNT]; /* NULL where nothing shows */
     RoomTable *table;
     Game *game; /* the latest, running or over; NULL before the first */
+    int phase;  /* below TICK_PHASES */
     int64_t first_tick;
     bool moving;
     TAILQ_ENTRY(Room) moving_link;
@@ -125,15 +126,16 @@ struct Rooms {
     void *by_id;            /* a tsearch tree */
     struct RoomList unused; /* longest unused first */
     size_t unused_count;
-    struct RoomList moving;
-    int64_t played_tick;
+    struct RoomList moving[TICK_PHASES];
+    int64_t played_ticks[TICK_PHASES];
+    int next_phase;
     TAILQ_HEAD(, Member) leases; /* the first to end first */
 };
 
 double rooms_now(const Rooms *rooms);
 
-/* Sixtieths of a second on the steady clock. All rooms tick together, on one timer. */
-int64_t rooms_tick(const Rooms *rooms);
+/* Sixtieths of a second on the steady clock, from the room's phase. */
+int64_t room_tick(const Room *room);
 
 /* The room with this well-spelled id, held. `*is_new` if it was not in memory: it is then absent.
  */

@@ -28,7 +28,7 @@ void room_table_destroy(RoomTable *table) {
 void room_table_set_moving(Room *room, bool moving) {
     RoomTable *table = room->table;
     if (moving && !table->moving) {
-        table->tick = rooms_tick(room->rooms);
+        table->tick = room_tick(room);
         room->rooms->moving_table_count++;
         room_set_moving(room);
     } else if (!moving && table->moving) {
@@ -38,7 +38,7 @@ void room_table_set_moving(Room *room, bool moving) {
 }
 
 uint32_t room_table_clock(const Room *room) {
-    int64_t tick = room->table->moving ? room->table->tick : rooms_tick(room->rooms);
+    int64_t tick = room->table->moving ? room->table->tick : room_tick(room);
     return (uint32_t)(tick - room->first_tick);
 }
 

@@ -35,7 +35,7 @@ struct RoomTable {
     Tabletop *live; /* or NULL */
     LIST_HEAD(, WaitingRoll) rolls;
 
-    int64_t tick; /* of rooms_tick: the last that was simulated */
+    int64_t tick; /* of room_tick: the last that was simulated */
     bool moving;
     bool ticking; /* a task for its next tick has begun */
     bool unsaved; /* the view's poses are newer than the store's */

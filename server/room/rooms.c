@@ -32,7 +32,8 @@ Rooms *rooms_create(const RoomsDef *def) {
     crypto_shorthash_keygen(rooms->outsider_key);
     TAILQ_INIT(&rooms->leases);
     TAILQ_INIT(&rooms->unused);
-    TAILQ_INIT(&rooms->moving);
+    for (int phase = 0; phase < TICK_PHASES; phase++)
+        TAILQ_INIT(&rooms->moving[phase]);
     return rooms;
 }
 
@@ -74,8 +75,12 @@ double rooms_now(const Rooms *rooms) {
     return rooms->def.clock.seconds(rooms->def.clock.context);
 }
 
-int64_t rooms_tick(const Rooms *rooms) {
-    return (int64_t)(rooms_now(rooms) * TICKS_PER_SECOND);
+static int64_t tick_in_phase(const Rooms *rooms, int phase) {
+    return (int64_t)floor(rooms_now(rooms) * TICKS_PER_SECOND - (double)phase / TICK_PHASES);
+}
+
+int64_t room_tick(const Room *room) {
+    return tick_in_phase(room->rooms, room->phase);
 }
 
 static int compare_ids(const void *a, const void *b) {
@@ -122,25 +127,28 @@ void room_set_moving(Room *room) {
         return;
     room->moving = true;
     room->holds++;
-    TAILQ_INSERT_TAIL(&room->rooms->moving, room, moving_link);
+    TAILQ_INSERT_TAIL(&room->rooms->moving[room->phase], room, moving_link);
 }
 
-static double play(Rooms *rooms) {
-    if (TAILQ_EMPTY(&rooms->moving))
+static double play(Rooms *rooms, int phase) {
+    struct RoomList *moving = &rooms->moving[phase];
+    if (TAILQ_EMPTY(moving))
         return INFINITY;
-    int64_t tick = rooms_tick(rooms);
-    Room *next = tick == rooms->played_tick ? NULL : TAILQ_FIRST(&rooms->moving);
-    rooms->played_tick = tick;
+    int64_t tick = tick_in_phase(rooms, phase);
+    Room *next = tick == rooms->played_ticks[phase] ? NULL : TAILQ_FIRST(moving);
+    rooms->played_ticks[phase] = tick;
     for (Room *room; (room = next);) {
         next = TAILQ_NEXT(room, moving_link);
         bool playing = trays_play(room, tick);
         if (table_play(room, tick) || playing)
             continue;
         room->moving = false;
-        TAILQ_REMOVE(&rooms->moving, room, moving_link);
+        TAILQ_REMOVE(moving, room, moving_link);
         room_release(room);
     }
-    return TAILQ_EMPTY(&rooms->moving) ? INFINITY : (double)(tick + 1) / TICKS_PER_SECOND;
+    return TAILQ_EMPTY(moving)
+               ? INFINITY
+               : ((double)tick + 1 + (double)phase / TICK_PHASES) / TICKS_PER_SECOND;
 }
 
 static double let_unused_go(Rooms *rooms) {
@@ -156,7 +164,8 @@ static double let_unused_go(Rooms *rooms) {
 }
 
 double rooms_advance(Rooms *rooms) {
-    double next_hand = grips_advance(rooms);
-    double next_move = fmin(next_hand, play(rooms));
-    return fmin(next_move, let_unused_go(rooms));
+    double due = grips_advance(rooms);
+    for (int phase = 0; phase < TICK_PHASES; phase++)
+        due = fmin(due, play(rooms, phase));
+    return fmin(due, let_unused_go(rooms));
 }

@@ -95,7 +95,7 @@ static void release(void *state) {
     free(work);
     if (is_tick) {
         room->table->ticking = false;
-        table_play(room, rooms_tick(room->rooms));
+        table_play(room, room_tick(room));
     }
 }
 

@@ -49,7 +49,7 @@ uint32_t tray_id_base(int tray, int64_t n) {
 }
 
 uint32_t trays_clock(const Room *room) {
-    return (uint32_t)(rooms_tick(room->rooms) - room->first_tick);
+    return (uint32_t)(room_tick(room) - room->first_tick);
 }
 
 /* The tick of the latest frame played, or of now once it has landed: never ahead of the next. */
@@ -261,7 +261,7 @@ void trays_destroy(Room *room) {
 }
 
 void tray_show(Room *room, int index, const RollRecord *roll, Recording *recording) {
-    int64_t now = rooms_tick(room->rooms);
+    int64_t now = room_tick(room);
     uint32_t tick = (uint32_t)(now - room->first_tick);
     trays_play(room, now);
     for (size_t i = 0; room->trays[index] && i < room->viewer_count; i++)

@@ -10,7 +10,7 @@ uint32_t tray_id_base(int tray, int64_t n);
 /* Clears a tray, and starts a roll there. It takes over the recording. */
 void tray_show(Room *room, int index, const RollRecord *roll, Recording *recording);
 
-/* Plays every frame up to that tick of rooms_tick. True while more are to come. */
+/* Plays every frame up to that tick of room_tick. True while more are to come. */
 bool trays_play(Room *room, int64_t tick);
 
 /* The room's clock, as it is on the wire. */

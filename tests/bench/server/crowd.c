@@ -30,18 +30,20 @@ typedef struct {
 /* Member m of room r has link r * MEMBERS + m, and the gm is member 0. */
 typedef struct {
     Link links[CROWD_ROOMS * MEMBERS];
-    int64_t first_ticks[CROWD_ROOMS];
+    int64_t first_phases[CROWD_ROOMS];
     Arrival *arrivals;
     size_t arrival_count, arrival_capacity;
     long landings;
 } Crowd;
 
 /* A room's ticks are sixtieths of the steady clock, which this program shares with the server, less
- * a whole number. Nothing arrives before its tick, so the earliest arrival gives that number. */
+ * a whole number of phases. Nothing arrives before its tick, so the earliest arrival gives that
+ * number. */
 static void learn_clock(Crowd *crowd, Arrival arrival) {
-    int64_t first = (int64_t)(arrival.time * TICKS_PER_SECOND) - arrival.tick;
-    if (first < crowd->first_ticks[arrival.room])
-        crowd->first_ticks[arrival.room] = first;
+    int64_t first = (int64_t)(arrival.time * TICKS_PER_SECOND * TICK_PHASES) -
+                    (int64_t)arrival.tick * TICK_PHASES;
+    if (first < crowd->first_phases[arrival.room])
+        crowd->first_phases[arrival.room] = first;
 }
 
 static void enter(Crowd *crowd, int number, int port, const Seat *seat) {
@@ -69,7 +71,7 @@ static void enter(Crowd *crowd, int number, int port, const Seat *seat) {
 static void gather(Crowd *crowd, int port, int poller) {
     Link desk = link_open(port);
     for (int room = 0; room < CROWD_ROOMS; room++) {
-        crowd->first_ticks[room] = INT64_MAX;
+        crowd->first_phases[room] = INT64_MAX;
         Seat seats[MEMBERS] = {link_make_room(&desk)};
         for (int member = 1; member < MEMBERS; member++)
             seats[member] = link_join(&desk, &seats[0], "watcher");
@@ -112,7 +114,8 @@ static CrowdReport judge(const Crowd *crowd) {
     double *late = ALLOC(double, count);
     for (size_t i = 0; i < count; i++) {
         Arrival arrival = crowd->arrivals[i];
-        double due = (double)(crowd->first_ticks[arrival.room] + arrival.tick) / TICKS_PER_SECOND;
+        double due = ((double)crowd->first_phases[arrival.room] / TICK_PHASES + arrival.tick) /
+                     TICKS_PER_SECOND;
         late[i] = 1000 * (arrival.time - due);
     }
     qsort(late, count, sizeof *late, ascending);

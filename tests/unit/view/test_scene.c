@@ -90,7 +90,7 @@ TEST(a_roll_that_fails_its_audit_is_marked_and_raises_an_alarm) {
          "{'type':'roll.made','seq':3," ROLL "}");
     tell(scene, (Notice){NOTICE_REPLY, .verdict = {VERDICT_MISMATCH, "another nonce"}}, "{'n':1}");
     assert_int_equal(scene->journal.entries[0].proof, PROOF_FAILED);
-    assert_string_equal(scene->journal.entries[1].text, "another nonce");
+    assert_string_equal(scene->journal.entries[1].text, "Do not trust roll #1: another nonce");
 }
 
 TEST(a_cocked_die_is_marked_until_it_is_taken_away) {
