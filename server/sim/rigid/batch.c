@@ -217,7 +217,8 @@ void batches_build(Solver *solver) {
             int index = solver->firsts[colour][size - 1];
             for (; index != NO_CONSTRAINT; index = solver->constraints[index].next) {
                 if (!batch || batch->lane_count == lanes) {
-                    RESERVE(solver->batches, solver->batch_capacity, solver->batch_count + 1u);
+                    solver->batches = alloc_reserve(solver->batches, &solver->batch_bytes,
+                                                    (solver->batch_count + 1u) * sizeof *batch, 1);
                     batch = &solver->batches[solver->batch_count++];
                     batch->point_count = size;
                     batch->lane_count = 0;

@@ -22,7 +22,11 @@ static inline Lanes lanes_all(float value) {
 }
 
 static inline Lanes lanes_choose(LaneMask mask, Lanes a, Lanes b) {
+#ifdef __SSE4_1__
+    return __builtin_ia32_blendvps(b, a, (Lanes)mask);
+#else
     return (Lanes)((mask & (LaneMask)a) | (~mask & (LaneMask)b));
+#endif
 }
 
 /* a < b ? a : b in each lane, which is what SSE's instruction computes and NEON's does not. */

@@ -18,15 +18,17 @@ rigid_sources = files(
 )
 # The further builds of wide code: wide_lanes.h.
 wide_builds = {}
+step_builds = {}
 if host_machine.cpu_family() == 'x86_64'
   avx2 = ['-mavx2', '-mbmi', '-mbmi2']
   wide_builds = {
     'avx2': avx2 + ['-DWIDE_FOR_AVX2'],
     'avx512': avx2 + ['-mavx512vl', '-mavx512dq', '-mprefer-vector-width=256', '-DWIDE_FOR_AVX512'],
   }
+  step_builds = wide_builds + {'few': avx2 + ['-DWIDE_FOR_FEW']}
 endif
 rigid_wide = []
-foreach name, flags : wide_builds
+foreach name, flags : step_builds
   rigid_wide += static_library('rigid_' + name, 'step_wide.c', c_args: flags, dependencies: common)
 endforeach
 rigid_lib = static_library('rigid', rigid_sources, dependencies: common, link_with: rigid_wide)

@@ -52,33 +52,47 @@ WIDE_INLINE Wide solve_point(const Batch *batch, BatchPoint *point, BatchMotion 
 }
 
 /* True if any of its contacts was stale. */
-WIDE_INLINE bool solve_batch(Batch *batch, bool paired) {
-    BatchMotion motion = batch_load(batch, OF_MOVER(velocity), paired);
-    Wide before = motion.a.stirred + motion.b.stirred;
+WIDE_INLINE bool solve_points(Batch *batch, BatchMotion *motion, bool paired) {
+    Wide before = motion->a.stirred + motion->b.stirred;
     WideMask stale = before > batch->stale_at, exact = batch->single;
     if (!wide_bits(stale))
         return false;
     Wide largest = {0};
     for (int i = 0; i < batch->point_count; i++)
-        largest = wide_max(largest,
-                           solve_point(batch, &batch->points[i], &motion, stale, &exact, paired));
+        largest =
+            wide_max(largest, solve_point(batch, &batch->points[i], motion, stale, &exact, paired));
     largest = wide_sqrt(largest);
-    motion.a.stirred += largest * batch->a.inverse_mass;
+    motion->a.stirred += largest * batch->a.inverse_mass;
     if (paired)
-        motion.b.stirred += largest * batch->b.inverse_mass;
-    batch_store(batch, OF_MOVER(velocity), &motion, paired);
+        motion->b.stirred += largest * batch->b.inverse_mass;
     /* One point that sticks is solved exactly, so its own change is no reason to come back. */
-    Wide seen = wide_choose(exact, motion.a.stirred + motion.b.stirred, before);
+    Wide seen = wide_choose(exact, motion->a.stirred + motion->b.stirred, before);
     batch->stale_at = wide_choose(stale, seen + batch->tolerance, batch->stale_at);
     return true;
 }
 
-/* Gauss-Seidel that passes over contacts whose bodies have not been stirred since. */
+/* True if there was anything to do. */
+WIDE_INLINE bool solve_batch(Batch *batch, int passes, bool paired) {
+    BatchMotion motion = batch_load(batch, OF_MOVER(velocity), paired);
+    int made = 0;
+    while (made < passes && solve_points(batch, &motion, paired))
+        made++;
+    if (made > 0)
+        batch_store(batch, OF_MOVER(velocity), &motion, paired);
+    return made > 0;
+}
+
+/* Gauss-Seidel that passes over contacts whose bodies have not been stirred since. A lone batch
+ * shares its bodies with no other, so it keeps their motion in registers through all its passes. */
 static void converge(Solver *solver, int passes) {
+    if (solver->batch_count == 1) {
+        FOR_BATCH(solve_batch, solver->batches, passes);
+        return;
+    }
     for (bool busy = true; busy && passes > 0; passes--) {
         busy = false;
         for (Batch *batch = solver->batches; batch < solver->batches + solver->batch_count; batch++)
-            busy |= FOR_BATCH(solve_batch, batch);
+            busy |= FOR_BATCH(solve_batch, batch, 1);
     }
 }
 

@@ -51,7 +51,7 @@ typedef struct {
     int colour_count;
     Batch *batches;
     int batch_count;
-    size_t batch_capacity;
+    size_t batch_bytes; /* allocated; the size of a batch differs between builds */
 } Solver;
 
 /* Forgets the last step's bodies and contacts. `movers` must have room for all that will come. */

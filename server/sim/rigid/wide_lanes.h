@@ -4,7 +4,7 @@
 
 #include "packed.h"
 
-#ifdef __AVX2__
+#if defined(__AVX2__) && !defined(WIDE_FOR_FEW)
 #define WIDE_COUNT 8
 #else
 #define WIDE_COUNT 4
@@ -20,6 +20,8 @@
     void name(__VA_ARGS__), name##_avx2(__VA_ARGS__), name##_avx512(__VA_ARGS__)
 #if defined(WIDE_FOR_AVX512)
 #define WIDE_NAME(name) name##_avx512
+#elif defined(WIDE_FOR_FEW)
+#define WIDE_NAME(name) name##_few
 #elif defined(WIDE_FOR_AVX2)
 #define WIDE_NAME(name) name##_avx2
 #else
@@ -49,7 +51,7 @@ typedef struct {
     Wide w;
 } WideQuad;
 
-#ifdef __AVX2__
+#if WIDE_COUNT == 8
 #define IN_FOURS(a, b, i, j, k, l)                                                                 \
     __builtin_shufflevector(a, b, i, j, (k) + 8, (l) + 8, (i) + 4, (j) + 4, (k) + 12, (l) + 12)
 
@@ -134,7 +136,7 @@ WIDE_INLINE WideVec wide_spread(Packed v) {
 
 WIDE_INLINE void wide_split(Wide a, Lanes *groups) {
     groups[0] = __builtin_shufflevector(a, a, 0, 1, 2, 3);
-#ifdef __AVX2__
+#if WIDE_COUNT == 8
     groups[1] = __builtin_shufflevector(a, a, 4, 5, 6, 7);
 #endif
 }

@@ -171,7 +171,12 @@ void world_push_body(World *world, BodyId id, Velocity change) {
 }
 
 void world_step(World *world) {
-    WIDE_CHOOSE(step_run, world->def.vectors)(world);
+    void (*step)(World *) = WIDE_CHOOSE(step_run, world->def.vectors);
+#ifdef __x86_64__
+    if (step == step_run_avx2 && world->slot_count <= LANE_COUNT)
+        step = step_run_few;
+#endif
+    step(world);
 }
 
 int world_awake_count(const World *world) {

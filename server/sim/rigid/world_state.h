@@ -70,3 +70,4 @@ STEP_LOCAL void island_ready_body(World *world, Body *body);
 STEP_LOCAL bool island_gather(World *world, Body *first);
 
 WIDE_DECLARE(step_run, World *world);
+void step_run_few(World *world);
