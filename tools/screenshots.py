@@ -103,8 +103,10 @@ def play(folder: Path, url: str, stack: contextlib.ExitStack) -> None:
     save(window, "start")
     window.click("recent")
     window.see("notation")
-    run("Rogue", "roll", "--room", "last", "d20+7 adv # stealth")
-    run("Wizard", "roll", "--room", "last", "8d6 # fireball")
+    for player, line in (("Rogue", "2d20kh1+7 # stealth"), ("Wizard", "8d6 # fireball")):
+        run(player, "roll", "--room", "last", line)
+        window.see("roll", line[:3])
+        window.settle()  # or the camera would come back to this roll after the next
     send("Bard", type="chat", text="좋아요! Your turn.")
     for bonus in range(1, MOST_ROLLS):  # until the dice lie close enough for a close-up
         window.roll(f"2d6+1d20+{bonus}")
