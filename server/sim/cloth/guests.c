@@ -13,8 +13,8 @@
 /* A stand-in that is further than this from where it should be sweeps the cloth on the way there,
  * in strides of up to this length, m. */
 #define ASTRAY 0.0003f
-#define CATCH_UP_STRIDE 0.002f
-#define MAX_CATCH_UP_STRIDES 24
+#define SWEEP_STRIDE 0.002f
+#define MAX_SWEEP_STRIDES 24
 
 /* No particle is swept further than this many times the stride, and one full stride more. */
 #define SWEEP_LEVER 1.5f
@@ -24,7 +24,8 @@
 #define TRUSTED_DEPTH 0.001f
 #define MAX_ROUNDS 4
 
-/* The share of that error which is expected again. An impact counts for no more than a weight. */
+/* The share of a stand-in's error that is expected again. An impact counts for no more than a
+ * weight. */
 #define LOAD_SHARE 0.5f
 #define STEP_WEIGHT (GRAVITY * STEP_SECONDS)
 
@@ -190,7 +191,7 @@ static void sweep_aside(Reaches *all, const Reach *reach, Stride stride) {
     reaches_touch(all, reach, &stride);
     touches_solve(all, &stride);
     /* Nothing yields here, so touches that oppose each other would fling the cloth. */
-    float most = CATCH_UP_STRIDE +
+    float most = SWEEP_STRIDE +
                  SWEEP_LEVER *
                      speed_of(stride.shift, vec3_length(reach->hull->centre) + reach->hull->radius);
     for (NearParticle *near = first; near < end; near++) {
@@ -216,8 +217,7 @@ static void learn_load(Guest *guest, Velocity error) {
 /* Takes the stand-in to a pose, and the cloth out of its way. */
 static void sweep_to(Reaches *all, Guest *guest, Pose goal) {
     float size = speed_of(shift_between(guest->pose, goal), guest->motion.solid->radius);
-    int strides =
-        size < ASTRAY ? 0 : (int)float_min(1 + size / CATCH_UP_STRIDE, MAX_CATCH_UP_STRIDES);
+    int strides = size < ASTRAY ? 0 : (int)float_min(1 + size / SWEEP_STRIDE, MAX_SWEEP_STRIDES);
     for (int i = 0; i < strides; i++) {
         Stride stride = {placing_of(guest->pose), .sweeping = true};
         stride.shift = velocity_add_scaled((Velocity){0}, shift_between(guest->pose, goal),

@@ -1,5 +1,6 @@
-/* As many floats at a time as the instruction set holds: 8 with AVX2, else 4. Code that uses these
- * keeps its lanes independent, so that the width never shows in the result. */
+/* As many floats at a time as the instruction set holds: 8 with AVX2, else 4, as also in the build
+ * for few bodies. Code that uses these keeps its lanes independent, so that the width never shows
+ * in the result. */
 #pragma once
 
 #include "packed.h"
